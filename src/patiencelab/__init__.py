@@ -1,0 +1,1 @@
+"""Card solitaires with exact odds, and estimators graded against them."""

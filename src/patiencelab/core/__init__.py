@@ -1,0 +1,1 @@
+"""Errors, and the reading and formatting of numbers."""

@@ -1,0 +1,54 @@
+"""Turn results into JSON."""
+
+import dataclasses
+import json
+import math
+from collections.abc import Mapping
+from fractions import Fraction
+from pathlib import PurePath
+from types import MappingProxyType
+from typing import Any
+
+from patiencelab.core.formatting import fraction_text, log10
+
+NOT_IN_JSON = MappingProxyType({"json": False})
+"""Metadata for a dataclass field that only feeds a figure. What JSON shows is public for good."""
+
+
+def exact_number(value: Fraction) -> dict[str, str | float | None]:
+    """Describe an exact number. Its float may underflow to 0; its logarithm never does."""
+    return {
+        "fraction": fraction_text(value),
+        "float": float(value) if abs(value) < 10**308 else None,
+        "log10": log10(value) if value > 0 else None,
+    }
+
+
+def jsonable(value: Any) -> Any:
+    """Convert dataclasses, fractions, mappings and arrays to plain data; infinities become null.
+
+    An object with a ``to_json`` method chooses its own form.
+    """
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    if isinstance(value, Fraction):
+        return exact_number(value)
+    if isinstance(value, PurePath):
+        return str(value)
+    if hasattr(value, "to_json"):
+        return jsonable(value.to_json())
+    if hasattr(value, "tolist"):
+        return jsonable(value.tolist())
+    if isinstance(value, Mapping):
+        return {str(key): jsonable(item) for key, item in value.items()}
+    if dataclasses.is_dataclass(value):
+        shown = (field for field in dataclasses.fields(value) if field.metadata.get("json", True))
+        return {field.name: jsonable(getattr(value, field.name)) for field in shown}
+    return [jsonable(item) for item in value]
+
+
+def json_text(value: Any) -> str:
+    """Write one strict JSON document, in ASCII so that any terminal can carry it."""
+    return json.dumps(jsonable(value), allow_nan=False, indent=1)

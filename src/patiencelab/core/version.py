@@ -1,0 +1,3 @@
+"""The package's version."""
+
+VERSION = "1.0.0"

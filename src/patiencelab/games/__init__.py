@@ -1,0 +1,1 @@
+"""Decks and rules, and a plain readable player for one deal."""
