@@ -1,0 +1,1 @@
+"""Conjugate results and PyMC models. Knows counts, not cards."""

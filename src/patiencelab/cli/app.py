@@ -1,0 +1,78 @@
+"""The ``patiencelab`` command."""
+
+import io
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from patiencelab.cli import commands
+from patiencelab.cli.output import printable
+from patiencelab.cli.progress import show_progress
+from patiencelab.core.errors import InputError
+from patiencelab.core.progress import WATCHER
+from patiencelab.core.version import VERSION
+
+COMMANDS = tuple(module.name for module in pkgutil.iter_modules(commands.__path__))
+# These take counts as arguments, where -3 must reach our own message, not pass for an option.
+_TAKE_COUNTS = ("estimate", "fit")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"patiencelab {VERSION}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Simulate card solitaires whose odds are known exactly, and grade every estimate.
+
+    \b
+    Example:
+      patiencelab report
+    """
+
+
+def build_app() -> typer.Typer:
+    """Gather the commands. Help is plain text, because Rich would double the start-up time."""
+    app = typer.Typer(
+        callback=_root,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for name in COMMANDS:
+        settings = {"ignore_unknown_options": name in _TAKE_COUNTS}
+        command = import_module(f"{commands.__name__}.{name}").command
+        app.command(name, context_settings=settings)(command)
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run a command. Exit with 0 when done, 1 when a check failed, and 2 on bad input."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    watching = WATCHER.set(show_progress if sys.stderr.isatty() else None)
+    try:
+        build_app()(arguments, prog_name="patiencelab")
+    except InputError as error:
+        print(f"Error: {printable(str(error))}", file=sys.stderr)
+        sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+    finally:
+        WATCHER.reset(watching)

@@ -1,0 +1,1 @@
+"""One module per command. Each imports what it computes with only when it runs."""

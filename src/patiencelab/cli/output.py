@@ -1,0 +1,53 @@
+"""Print for a person, or as JSON. Nothing here reads markup, so users' text stays text."""
+
+import re
+import shutil
+import textwrap
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from patiencelab.core.formatting import fraction_text, one_in, significant
+from patiencelab.core.serialising import json_text
+
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+LONGEST_TERM = 60
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, which could otherwise drive the terminal."""
+    return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
+
+
+def emit(result: object) -> None:
+    """Print one JSON object."""
+    print(json_text(result))
+
+
+def say(text: str = "") -> None:
+    """Print a paragraph, wrapped at the terminal's width but never inside a path or a number."""
+    width = min(shutil.get_terminal_size((100, 24)).columns, 100)
+    print(textwrap.fill(printable(text), width, break_long_words=False, break_on_hyphens=False))
+
+
+def table(heads: Sequence[str], rows: Iterable[Sequence[object]], *, align: str = "") -> None:
+    """Print a table. ``align`` has an l or an r per column; by default only the first is left."""
+    from rich.cells import cell_len
+
+    lines = [[printable(str(cell)).replace("\n", " ") for cell in row] for row in (heads, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    sides = (align or "l").ljust(len(heads), "r")
+    for line in lines:
+        gaps = (" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True))
+        cells = zip(line, gaps, sides, strict=True)
+        print("  " + "  ".join(c + g if side == "l" else g + c for c, g, side in cells).rstrip())
+
+
+def exact_text(p: Fraction) -> str:
+    """Write an exact probability as a decimal, as odds and as a fraction.
+
+    >>> exact_text(Fraction(1, 13))
+    '0.0769231 (1 in 13), exactly 1/13'
+    """
+    if p.denominator == 1:
+        return f"{p} ({one_in(p)})"
+    return f"{significant(p, 6)} ({one_in(p)}), exactly {fraction_text(p, longest=LONGEST_TERM)}"

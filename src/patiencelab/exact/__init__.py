@@ -1,0 +1,1 @@
+"""Rook polynomials, exact laws and limits."""

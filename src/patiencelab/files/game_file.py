@@ -1,0 +1,60 @@
+"""Game files."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import PlainValidator, StrictBool
+
+from patiencelab.core.errors import InputError, LimitError, quoted
+from patiencelab.files.tables import Table, read_toml, validated, whole
+from patiencelab.games.deck import MAX_RANKS, Deck, make_deck, parse_rank
+from patiencelab.games.rules import Clock, CountingGame, Game
+
+
+def _calls(entries: object) -> tuple[frozenset[int], ...]:
+    if not isinstance(entries, list) or not entries:
+        raise InputError(f'calls must be a list such as ["A", "2", "3"], not {quoted(entries)}.')
+    if len(entries) > MAX_RANKS:
+        raise LimitError(f"calls can have at most {MAX_RANKS:,} entries, not {len(entries):,}.")
+    calls = []
+    for number, entry in enumerate(entries, start=1):
+        try:
+            calls.append(frozenset(map(parse_rank, entry if isinstance(entry, list) else [entry])))
+        except InputError as error:
+            raise InputError(f"call {number}: {error}") from error
+    return tuple(calls)
+
+
+class DeckKeys(Table):
+    """The keys that describe a deck, in game files and study files alike."""
+
+    ranks: Annotated[int, whole(1)] | None = None
+    suits: Annotated[int, whole(1)] | None = None
+    deck: tuple[Annotated[int, whole(1)], ...] | None = None
+
+
+class _GameFile(DeckKeys):
+    kind: Literal["counting", "clock"]
+    calls: Annotated[tuple[frozenset[int], ...], PlainValidator(_calls)] = ()
+    repeat: StrictBool = True
+
+
+def read_game(path: Path) -> Game:
+    """Read a game file. The game takes the file's stem as its name."""
+    keys = validated(_GameFile, read_toml(path, "game file")[1], str(path))
+    try:
+        return _build(
+            path.stem, make_deck(ranks=keys.ranks, suits=keys.suits, deck=keys.deck), keys
+        )
+    except InputError as error:
+        raise type(error)(f"{path}: {error}") from error
+
+
+def _build(name: str, deck: Deck, keys: _GameFile) -> Game:
+    if keys.kind == "clock":
+        if extra := sorted(keys.model_fields_set & {"calls", "repeat"}):
+            raise InputError(f'Clock has no {extra[0]!r}. Remove it, or set kind = "counting".')
+        return Clock(name, deck)
+    if not keys.calls:
+        raise InputError('A counting game needs calls, such as calls = ["A", "2", "3"].')
+    return CountingGame(name, deck, keys.calls, keys.repeat)

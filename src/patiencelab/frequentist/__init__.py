@@ -1,0 +1,1 @@
+"""Intervals, tests, coverage and planning. Knows counts, not cards."""

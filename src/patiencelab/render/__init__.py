@@ -1,0 +1,1 @@
+"""Turns results into figures and HTML. Computes no statistics."""

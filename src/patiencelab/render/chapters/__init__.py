@@ -1,0 +1,1 @@
+"""One module per chapter: a `sections` function over that chapter's result."""

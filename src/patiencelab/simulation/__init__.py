@@ -1,0 +1,1 @@
+"""Compiled players, random streams, shuffles and runs."""

@@ -1,0 +1,1 @@
+"""Joins exact answers, simulations and estimators, and checks them against each other."""

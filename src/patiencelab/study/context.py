@@ -1,0 +1,83 @@
+"""What the chapters of a study share. Each run and fit is made once, when first asked for."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from patiencelab.core.errors import InputError
+from patiencelab.core.seeds import derive_seed
+from patiencelab.core.user_code import names_code
+from patiencelab.exact.answers import win_probability
+from patiencelab.files.study_file import Entry
+from patiencelab.games.rules import Game
+
+if TYPE_CHECKING:
+    from patiencelab.bayesian.fitting import Fit
+    from patiencelab.simulation.runs import Run
+
+DEFAULT_GAMES = 1_000_000
+
+
+class Case:
+    """One game of a study. Its ``label`` is unique in the study, and is users' text."""
+
+    def __init__(self, entry: Entry, *, label: str, seed: int, level: float) -> None:
+        self.game: Game = entry.game
+        self.label = label
+        self.seed = seed
+        self.games = entry.games or DEFAULT_GAMES
+        self.claim = entry.claim
+        self.shuffle = entry.shuffle or "perfect"
+        self.exact: Fraction = win_probability(entry.game)
+        self._level = level
+
+    @property
+    def fair(self) -> bool:
+        """Whether the shuffle is perfect. If not, a departure from ``exact`` is a finding."""
+        return self.shuffle == "perfect"
+
+    @cached_property
+    def run(self) -> "Run":
+        """The simulated games."""
+        from patiencelab.simulation.runs import simulate
+
+        return simulate(self.game, games=self.games, seed=self.seed, shuffle=self.shuffle)
+
+    @cached_property
+    def fit(self) -> "Fit":
+        """The posterior of the whole run under the Jeffreys prior, sampled by NUTS."""
+        from patiencelab.bayesian.fitting import fit
+
+        seed = derive_seed(self.seed, "fit")
+        return fit(self.run.wins, self.run.games, level=self._level, seed=seed)
+
+
+@dataclass(frozen=True)
+class Context:
+    """A study as its chapters see it."""
+
+    cases: tuple[Case, ...]
+    level: float
+    seed: int
+    folder: Path
+    allow_code: bool
+
+    def seed_for(self, *purpose: object) -> int:
+        """Return a seed for one purpose, independent of every other in the study."""
+        return derive_seed(self.seed, *purpose)
+
+    def locate(self, spec: str) -> str:
+        """Resolve ``FILE.py:NAME`` against the study's folder, if its code may run at all.
+
+        A built-in name comes back unchanged.
+        """
+        if not names_code(spec):
+            return spec
+        if not self.allow_code:
+            raise InputError(
+                f"The study names the Python file {spec}, which would run on this computer. "
+                "If you trust it, add --allow-code."
+            )
+        return str(self.folder / spec)

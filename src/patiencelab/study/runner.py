@@ -1,0 +1,120 @@
+"""Run a study: each chapter in turn, and then the verdicts on all their checks."""
+
+import pkgutil
+import shlex
+from collections import Counter
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from patiencelab.core.errors import InputError
+from patiencelab.core.progress import track
+from patiencelab.core.seeds import derive_seed, resolve_seed
+from patiencelab.files.study_file import Study, read_study
+from patiencelab.files.tables import Table, read_toml, validated
+from patiencelab.study import chapters as chapter_package
+from patiencelab.study.checks import judge, none_failed
+from patiencelab.study.context import Case, Context
+from patiencelab.study.results import Answer, Estimate, StudyResults
+from patiencelab.study.versions import versions
+
+RESULTS_FORMAT = 1
+DEFAULT_STUDY = Path(__file__).with_name("study.toml")
+DEFAULT_CHAPTERS = ("rules",)
+CHAPTERS = tuple(m.name.replace("_", "-") for m in pkgutil.iter_modules(chapter_package.__path__))
+
+
+def open_study(path: Path | None) -> Study:
+    """Read a study file, or the default study."""
+    return read_study(path or DEFAULT_STUDY, CHAPTERS)
+
+
+def run_study(study: Study, *, seed: object = None, allow_code: bool = False) -> StudyResults:
+    """Run a study. ``seed`` overrides the file's own."""
+    names = study.chapters or DEFAULT_CHAPTERS
+    if unused := sorted(set(study.options) - set(names)):
+        raise InputError(f"{study.path}: [{unused[0]}] has no effect. Add it to the list chapters.")
+    chapters = {name: _prepare(study, name) for name in names}
+    root = resolve_seed(study.seed if seed is None else seed)
+    context = Context(_cases(study, root), study.level, root, study.path.parent, allow_code)
+    results = {}
+    for name, run in chapters.items():
+        with track(f"Chapter: {name}"):
+            results[name] = run(context)
+    checks = [check for result in results.values() for check in getattr(result, "checks", ())]
+    verdicts = judge(checks, study.false_alarm_rate)
+    return StudyResults(
+        format=RESULTS_FORMAT,
+        name=study.path.stem,
+        title=study.title,
+        passed=none_failed(verdicts),
+        checks=verdicts,
+        seed=root,
+        level=study.level,
+        false_alarm_rate=study.false_alarm_rate,
+        answers=tuple(_answer(case, study.level) for case in context.cases),
+        chapters=results,
+        inputs=_inputs(study),
+        versions=versions(),
+        command=_command(study, root, allow_code),
+    )
+
+
+def _prepare(study: Study, name: str) -> Callable[[Context], Any]:
+    """Validate a chapter's options now, so that a misspelt key costs no simulation."""
+    module = import_module(f"{chapter_package.__name__}.{name.replace('-', '_')}")
+    model = getattr(module, "Options", Table)
+    options = validated(model, study.options.get(name, {}), f"{study.path}: in [{name}]")
+    return lambda context: module.run(context) if model is Table else module.run(context, options)
+
+
+def _cases(study: Study, seed: int) -> tuple[Case, ...]:
+    return tuple(
+        Case(entry, label=label, seed=derive_seed(seed, "game", number), level=study.level)
+        for number, (entry, label) in enumerate(zip(study.entries, _labels(study), strict=True))
+    )
+
+
+def _labels(study: Study) -> list[str]:
+    labels = [entry.game.name for entry in study.entries]
+    for details in (
+        [entry.shuffle if entry.shuffle != "perfect" else None for entry in study.entries],
+        [f"{entry.game.deck.size:,} cards" for entry in study.entries],
+        [f"no. {number}" for number in range(1, len(labels) + 1)],
+    ):
+        uses = Counter(labels)
+        labels = [
+            f"{label}, {detail}" if uses[label] > 1 and detail else label
+            for label, detail in zip(labels, details, strict=True)
+        ]
+    return labels
+
+
+def _answer(case: Case, level: float) -> Answer:
+    made = vars(case)  # holds a cached property only if a chapter asked for it
+    run, fit = made.get("run"), made.get("fit")
+    wilson = posterior = None
+    if run is not None:
+        from patiencelab.frequentist.intervals import interval
+
+        found = interval(run.wins, run.games, method="wilson", level=level)
+        low, high = float(found.low), float(found.high)
+        wilson = Estimate(run.wins / run.games, low, high, low <= case.exact <= high)
+    if fit is not None:
+        posterior = Estimate(fit.mean, fit.low, fit.high, fit.low <= case.exact <= fit.high)
+    games, wins = (None, None) if run is None else (run.games, run.wins)
+    return Answer(
+        case.label, case.game, case.exact, case.shuffle, case.seed, games, wins, wilson, posterior
+    )
+
+
+def _inputs(study: Study) -> dict[str, str]:
+    files = [entry.file for entry in study.entries if entry.file]
+    return {study.path.name: study.text} | {f.name: read_toml(f, "game file")[0] for f in files}
+
+
+def _command(study: Study, seed: int, allow_code: bool) -> str:
+    file = [] if study.path == DEFAULT_STUDY else [study.path.name]
+    flags = ["--allow-code"] if allow_code else []
+    return shlex.join(["patiencelab", "report", *file, "--seed", str(seed), *flags])
