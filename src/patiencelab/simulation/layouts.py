@@ -1,0 +1,74 @@
+"""Games as arrays, which is how compiled code reads them.
+
+Indices are unsigned throughout, so that Numba need not allow for negative ones.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from patiencelab.games.rules import Clock, CountingGame
+
+Indices = NDArray[np.uint32]
+
+
+class Board(NamedTuple):
+    """What a counting game forbids.
+
+    The ranks that are ever called are renumbered from 0, and all others share the next number.
+    ``sizes`` counts the cards of each called rank, and ``cards`` is the sorted deck. The ranks
+    called at place i are ``ranks[starts[i]:stops[i]]``, in rising order.
+    """
+
+    sizes: Indices
+    cards: Indices
+    starts: Indices
+    stops: Indices
+    ranks: Indices
+
+
+class Piles(NamedTuple):
+    """The clock as one row of cells: each pile from its top card down, and then a cell for its end.
+
+    ``sizes`` counts the cards of each rank, and ``cards`` is the sorted deck. Card i of a deal
+    goes to ``cells[i]``, and the top card of pile p is in ``tops[p]``.
+    """
+
+    sizes: Indices
+    cards: Indices
+    cells: Indices
+    tops: Indices
+
+
+def board_of(game: CountingGame) -> Board:
+    """Describe a counting game."""
+    deck = game.deck
+    calls = [sorted(r for r in call if r < deck.ranks) for call in game.calls[: deck.size]]
+    called = sorted({rank for call in calls for rank in call})
+    renumbered = np.full(deck.ranks, len(called))
+    renumbered[called] = np.arange(len(called))
+    # One more call, which is empty, serves the places after the end of calls that do not repeat.
+    ends = np.cumsum([0, *map(len, calls), 0])
+    places = np.arange(deck.size)
+    call_at = places % len(calls) if game.repeat else np.minimum(places, len(calls))
+    counts = np.array(deck.counts)
+    arrays = (
+        counts[called],
+        np.repeat(renumbered, counts),
+        ends[call_at],
+        ends[call_at + 1],
+        renumbered[[rank for call in calls for rank in call]],
+    )
+    return Board(*(array.astype(np.uint32) for array in arrays))
+
+
+def piles_of(game: Clock) -> Piles:
+    """Describe a game of clock."""
+    sizes = np.array(game.deck.counts)
+    cards = np.repeat(np.arange(len(sizes)), sizes)
+    ends = np.cumsum(sizes + 1) - 1
+    heights = np.arange(len(cards)) - (np.cumsum(sizes) - sizes)[cards]
+    dealt = np.argsort(heights, kind="stable")  # every bottom card, then the next layer, and so on
+    arrays = (sizes, cards, (ends[cards] - 1 - heights)[dealt], ends - sizes)
+    return Piles(*(array.astype(np.uint32) for array in arrays))

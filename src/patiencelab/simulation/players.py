@@ -1,0 +1,96 @@
+"""Compiled players that take one game at a time: any deck, any shuffle. Game i uses stream i."""
+
+from numpy import uint32
+
+from patiencelab.simulation.compiling import compiled
+from patiencelab.simulation.generator import Words, open_stream
+from patiencelab.simulation.layouts import Board, Indices, Piles
+from patiencelab.simulation.ledger import Ledger, enter
+from patiencelab.simulation.shufflers import copy, fisher_yates, shuffle_deck
+
+
+@compiled
+def play_counting(board: Board, cards: Indices, places: Indices) -> tuple[int, int]:
+    """Return the cards turned and the hits when each of ``cards`` lies at its place.
+
+    Cards that are never called may be left out.
+    """
+    turned, hits = len(board.cards), 0
+    for i in range(len(cards)):
+        place = places[i]
+        low, high = board.starts[place], board.stops[place]
+        while high > low + 1:
+            middle = uint32((low + high) // 2)
+            if board.ranks[middle] <= cards[i]:
+                low = middle
+            else:
+                high = middle
+        if high > low and board.ranks[low] == cards[i]:
+            hits += 1
+            turned = min(turned, place + 1)
+    return turned, hits
+
+
+@compiled
+def play_clock(piles: Piles, deal: Indices, cells: Indices, left: Indices) -> tuple[int, int]:
+    """Lay out a deal in ``cells`` and play it. Return the cards turned and the cheats."""
+    for i in range(len(deal)):
+        cells[piles.cells[i]] = deal[i]
+    copy(piles.sizes, left)
+    ranks = len(left)
+    turned = rounds = 0
+    for start in range(ranks):
+        pile = uint32(start - 1 if start else ranks - 1)
+        rounds += left[pile] > 0
+        while left[pile]:
+            cell = uint32(piles.tops[pile] + piles.sizes[pile] - left[pile])
+            left[pile] -= 1
+            pile = cells[cell]
+            turned += start == 0
+    return turned, rounds - 1
+
+
+@compiled
+def run_placed(board: Board, key: Words, ledger: Ledger, called: Indices, places: Indices) -> None:
+    """Play a counting game, perfectly shuffled, by drawing a place for each ``called`` card.
+
+    The other cards fill the places that are left, in an order that cannot matter. So a game takes
+    no longer for having a million of them. ``places`` must list the places in order.
+    """
+    count = len(called)
+    for game in range(ledger.start, ledger.stop):
+        fisher_yates(places, count, open_stream(key, game))
+        turned, hits = play_counting(board, called, places)
+        enter(ledger, game, turned, hits)
+        for i in range(count):  # put back the few places that moved
+            drawn, places[i] = places[i], i
+            if drawn >= count:
+                places[drawn] = drawn
+
+
+@compiled
+def run_counting(
+    board: Board, key: Words, ledger: Ledger, kind: int, passes: int, work: Indices
+) -> None:
+    """Play a counting game on the whole deck. ``work`` has three rows as long as the deck."""
+    deal, spare, places = work[0], work[1], work[2]
+    for place in range(len(places)):
+        places[place] = place
+    for game in range(ledger.start, ledger.stop):
+        copy(board.cards, deal)
+        shuffle_deck(deal, spare, kind, passes, open_stream(key, game))
+        turned, hits = play_counting(board, deal, places)
+        enter(ledger, game, turned, hits)
+
+
+@compiled
+def run_clock(
+    piles: Piles, key: Words, ledger: Ledger, kind: int, passes: int, work: Indices
+) -> None:
+    """Play clock. ``work`` has three rows with room for every cell."""
+    deal, cells, left = work[0][: len(piles.cards)], work[1], work[2][: len(piles.sizes)]
+    for game in range(ledger.start, ledger.stop):
+        copy(piles.cards, deal)
+        shuffle_deck(deal, cells, kind, passes, open_stream(key, game))
+        turned, cheats = play_clock(piles, deal, cells, left)
+        enter(ledger, game, turned, cheats)
