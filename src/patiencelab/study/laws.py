@@ -1,0 +1,59 @@
+"""Compare the values seen in play with their exact law."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from patiencelab.core.serialising import NOT_IN_JSON
+from patiencelab.exact.answers import law
+from patiencelab.frequentist.law_test import law_p_value
+from patiencelab.games.rules import Game
+
+LAW_WORDS = {
+    "hits": "hits",
+    "turned": "cards turned",
+    "cheats": "cheats",
+    "fewest-cheats": "fewest cheats",
+}
+
+
+@dataclass(frozen=True)
+class LawComparison:
+    """For each of ``values``: the games ``observed``, and the games ``expected`` by the exact law.
+
+    ``mean_error`` is the standard error that the observed mean has under the exact law.
+    """
+
+    name: str
+    games: int
+    observed_mean: float
+    exact_mean: float
+    mean_error: float
+    p_value: float
+    values: tuple[int, ...] = field(metadata=NOT_IN_JSON)
+    observed: tuple[int, ...] = field(metadata=NOT_IN_JSON)
+    expected: tuple[float, ...] = field(metadata=NOT_IN_JSON)
+
+    @property
+    def words(self) -> str:
+        """What is counted, as a sentence would say it."""
+        return LAW_WORDS[self.name]
+
+
+def compare_law(game: Game, name: str, counts: Mapping[int, int]) -> LawComparison:
+    """Compare counts of at least one game. Raise ``LimitError`` if the law is out of reach."""
+    exact = law(game, name)
+    chances = exact.floats()
+    games = sum(counts.values())
+    values = tuple(sorted({*chances, *(value for value, count in counts.items() if count)}))
+    return LawComparison(
+        name=exact.name,
+        games=games,
+        observed_mean=sum(value * count for value, count in counts.items()) / games,
+        exact_mean=float(exact.mean),
+        mean_error=math.sqrt(exact.variance / games),
+        p_value=law_p_value(counts, chances),
+        values=values,
+        observed=tuple(counts.get(value, 0) for value in values),
+        expected=tuple(games * chances.get(value, 0.0) for value in values),
+    )
