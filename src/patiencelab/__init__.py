@@ -10,7 +10,7 @@ Fraction(1, 13)
 
 from importlib import import_module as _import_module
 
-from patiencelab.core.version import VERSION as __version__  # noqa: N811
+from patiencelab.core.version import VERSION as __version__  # noqa: F401, N811
 
 _HOMES = {
     "InputError": "core.errors",
@@ -20,6 +20,7 @@ _HOMES = {
     "game": "files.lookup",
     "interval": "frequentist.intervals",
     "law": "exact.answers",
+    "limit": "exact.limits",
     "rook_polynomial": "exact.matrix",
     "simulate": "simulation.runs",
     "win_probability": "exact.answers",

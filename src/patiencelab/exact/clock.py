@@ -1,4 +1,4 @@
-"""Exact answers for clock. With its cheats, the game turns the cards in a uniformly random order."""
+"""Exact answers for clock, which with its cheats turns the cards in a uniformly random order."""
 
 import math
 from collections.abc import Sequence

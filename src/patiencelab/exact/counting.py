@@ -38,7 +38,9 @@ def rook_numbers(game: CountingGame) -> list[int]:
 def win(game: CountingGame) -> Fraction:
     """Return the chance of no hit."""
     numbers, cards = RookCount(forbidden_board(game)).numbers(), game.deck.size
-    return Fraction(_no_hit(numbers, cards, len(numbers) - 1), math.perm(cards, len(numbers) - 1))
+    return Fraction(
+        no_hit_weight(numbers, cards, len(numbers) - 1), math.perm(cards, len(numbers) - 1)
+    )
 
 
 def hits(game: CountingGame) -> Law:
@@ -72,14 +74,14 @@ def turned(game: CountingGame) -> Law:
         try:
             for place in range(1, places + 1):
                 numbers = RookCount(forbidden_board(game, place)).numbers()
-                weights[place] = alive - (alive := _no_hit(numbers, cards, whole.most_rooks))
+                weights[place] = alive - (alive := no_hit_weight(numbers, cards, whole.most_rooks))
                 advance(1)
         finally:
             WATCHER.reset(unwatched)
     return Law("turned", weights | {cards: alive})
 
 
-def _no_hit(numbers: list[fmpz], cards: int, depth: int) -> int:
+def no_hit_weight(numbers: list[fmpz], cards: int, depth: int) -> int:
     """Return (N)_depth times the chance of no hit, by Horner's rule."""
     total = fmpz(0)
     for k, number in enumerate(numbers):

@@ -23,10 +23,10 @@ class Law(Mapping[int, Fraction], Displayed):
     def __init__(self, name: str, weights: Mapping[int, int]) -> None:
         self.name = name
         self._weights = {value: weights[value] for value in sorted(weights) if weights[value]}
-        self._total = sum(self._weights.values())
+        self.total = sum(self._weights.values())
 
     def __getitem__(self, value: int) -> Fraction:
-        return Fraction(self._weights[value], self._total)
+        return Fraction(self._weights[value], self.total)
 
     def __contains__(self, value: object) -> bool:
         return value in self._weights
@@ -47,12 +47,16 @@ class Law(Mapping[int, Fraction], Displayed):
         """The expected squared distance from the mean."""
         return self._moment(2) - self.mean**2
 
+    def weight(self, value: int) -> int:
+        """Return a value's probability times ``total``: a whole number, and 0 if impossible."""
+        return self._weights.get(value, 0)
+
     def floats(self) -> dict[int, float]:
         """Return each probability as the nearest float, which is 0 below about 1e-324."""
-        return {value: weight / self._total for value, weight in self._weights.items()}
+        return {value: weight / self.total for value, weight in self._weights.items()}
 
     def _moment(self, power: int) -> Fraction:
-        return Fraction(sum(v**power * weight for v, weight in self._weights.items()), self._total)
+        return Fraction(sum(v**power * weight for v, weight in self._weights.items()), self.total)
 
     def __repr__(self) -> str:
         return (

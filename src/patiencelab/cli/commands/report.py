@@ -13,7 +13,7 @@ from patiencelab.core.formatting import counted, level_text, span
 def command(
     study: Annotated[
         Path | None,
-        typer.Argument(metavar="[STUDY.toml]", help="A study file. Without one: clock and mod3."),
+        typer.Argument(metavar="STUDY.toml", help="A study file. Without one: clock and mod3."),
     ] = None,
     out: OutFolder = REPORTS,
     seed: Annotated[

@@ -1,0 +1,92 @@
+"""One deal played out, with what clock's theory says about it."""
+
+import random
+from dataclasses import dataclass
+from fractions import Fraction
+
+from patiencelab.core.errors import InputError, LimitError
+from patiencelab.core.seeds import resolve_seed
+from patiencelab.exact.clock import MAX_PILES, win_given_piles
+from patiencelab.games.deck import Cards, parse_cards, rank_name
+from patiencelab.games.player import Outcome, lay_out, play_deal
+from patiencelab.games.rules import Clock, Game, require_game
+from patiencelab.games.tree import arrows, cycles
+
+MAX_CARDS_IN_DEAL = 100_000
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Clock's piles, each from its bottom card up, and the tree test on those bottom cards.
+
+    ``win_given_piles`` is the chance of a win if each pile were shuffled; None past its limit.
+    """
+
+    piles: tuple[tuple[int, ...], ...]
+    arrows: tuple[int, ...]
+    cycles: tuple[tuple[int, ...], ...]
+    win_given_piles: Fraction | None
+
+
+@dataclass(frozen=True)
+class Played:
+    """A deal and its outcome. ``seed`` is None if the deal was given."""
+
+    game: Game
+    deal: tuple[int, ...]
+    seed: int | None
+    outcome: Outcome
+    layout: Layout | None
+
+    def to_json(self) -> dict[str, object]:
+        """Describe the game, with ranks by name."""
+        source = "pile" if self.layout else "place"
+        moves = [
+            {
+                source: rank_name(move.source) if self.layout else move.source + 1,
+                "card": rank_name(move.card),
+                "cheat" if self.layout else "hit": move.setback,
+            }
+            for move in self.outcome.moves
+        ]
+        theory = self.layout and {
+            "cycles": [list(map(rank_name, cycle)) for cycle in self.layout.cycles],
+            "fewest_cheats": len(self.layout.cycles),
+            "win_given_piles": self.layout.win_given_piles,
+        }
+        return {
+            "game": self.game,
+            "seed": self.seed,
+            "deal": list(map(rank_name, self.deal)),
+            "won": self.outcome.won,
+            "turned": self.outcome.turned,
+            self.game.tallies: self.outcome.tally,
+            **(theory or {}),
+            "moves": moves,
+        }
+
+
+def play(game: Game, *, deal: Cards | None = None, seed: int | str | None = None) -> Played:
+    """Play ``deal``, which lists the deck from the top, or else a shuffled deck."""
+    if require_game(game).deck.size > MAX_CARDS_IN_DEAL:
+        raise LimitError(
+            f"A game shown move by move can have at most {MAX_CARDS_IN_DEAL:,} cards, "
+            f"not {game.deck.size:,}. Use a smaller deck."
+        )
+    if deal is None:
+        drawn = resolve_seed(seed)
+        cards = game.deck.cards()
+        random.Random(drawn).shuffle(cards)
+    elif seed is not None:
+        raise InputError("A given deal needs no seed. Give one or the other.")
+    else:
+        drawn, cards = None, list(parse_cards(deal))
+        game.deck.require_whole(cards)
+    layout = _layout(game, cards) if isinstance(game, Clock) else None
+    return Played(game, tuple(cards), drawn, play_deal(game, cards), layout)
+
+
+def _layout(game: Clock, cards: list[int]) -> Layout:
+    piles = tuple(map(tuple, lay_out(game, cards)))
+    chance = win_given_piles(piles) if len(piles) <= MAX_PILES else None
+    return Layout(piles, arrows(piles), cycles(arrows(piles)), chance)
