@@ -29,16 +29,16 @@ class Board(NamedTuple):
 
 
 class Piles(NamedTuple):
-    """The clock as one row of cells: each pile from its top card down, and then a cell for its end.
+    """How clock is laid out.
 
     ``sizes`` counts the cards of each rank, and ``cards`` is the sorted deck. Card i of a deal
-    goes to ``cells[i]``, and the top card of pile p is in ``tops[p]``.
+    goes on pile ``order[i]``. With all piles in one row, pile p starts at ``bottoms[p]``.
     """
 
     sizes: Indices
     cards: Indices
-    cells: Indices
-    tops: Indices
+    order: Indices
+    bottoms: Indices
 
 
 def board_of(game: CountingGame) -> Board:
@@ -67,8 +67,8 @@ def piles_of(game: Clock) -> Piles:
     """Describe a game of clock."""
     sizes = np.array(game.deck.counts)
     cards = np.repeat(np.arange(len(sizes)), sizes)
-    ends = np.cumsum(sizes + 1) - 1
-    heights = np.arange(len(cards)) - (np.cumsum(sizes) - sizes)[cards]
-    dealt = np.argsort(heights, kind="stable")  # every bottom card, then the next layer, and so on
-    arrays = (sizes, cards, (ends[cards] - 1 - heights)[dealt], ends - sizes)
+    bottoms = np.cumsum(sizes) - sizes
+    heights = np.arange(len(cards)) - bottoms[cards]
+    order = cards[np.argsort(heights, kind="stable")]  # every bottom card, then the next layer...
+    arrays = (sizes, cards, order, bottoms)
     return Piles(*(array.astype(np.uint32) for array in arrays))

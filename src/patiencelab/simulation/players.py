@@ -32,20 +32,21 @@ def play_counting(board: Board, cards: Indices, places: Indices) -> tuple[int, i
 
 
 @compiled
-def play_clock(piles: Piles, deal: Indices, cells: Indices, left: Indices) -> tuple[int, int]:
+def play_clock(piles: Piles, deal: Indices, cells: Indices, tops: Indices) -> tuple[int, int]:
     """Lay out a deal in ``cells`` and play it. Return the cards turned and the cheats."""
+    copy(piles.bottoms, tops)
     for i in range(len(deal)):
-        cells[piles.cells[i]] = deal[i]
-    copy(piles.sizes, left)
-    ranks = len(left)
+        pile = piles.order[i]
+        cells[tops[pile]] = deal[i]
+        tops[pile] += 1
+    ranks = len(piles.sizes)
     turned = rounds = 0
     for start in range(ranks):
-        pile = uint32(start - 1 if start else ranks - 1)
-        rounds += left[pile] > 0
-        while left[pile]:
-            cell = uint32(piles.tops[pile] + piles.sizes[pile] - left[pile])
-            left[pile] -= 1
-            pile = cells[cell]
+        pile = uint32(start - 1 if start else ranks - 1)  # the centre, and then from the ace on
+        rounds += tops[pile] > piles.bottoms[pile]
+        while tops[pile] > piles.bottoms[pile]:
+            tops[pile] -= 1
+            pile = cells[tops[pile]]
             turned += start == 0
     return turned, rounds - 1
 
@@ -72,8 +73,8 @@ def run_placed(board: Board, key: Words, ledger: Ledger, called: Indices, places
 def run_counting(
     board: Board, key: Words, ledger: Ledger, kind: int, passes: int, work: Indices
 ) -> None:
-    """Play a counting game on the whole deck. ``work`` has three rows as long as the deck."""
-    deal, spare, places = work[0], work[1], work[2]
+    """Play a counting game on the whole deck. ``work`` has five rows, one longer than the deck."""
+    deal, places, spare = work[0][:-1], work[1][:-1], work[2:]
     for place in range(len(places)):
         places[place] = place
     for game in range(ledger.start, ledger.stop):
@@ -87,10 +88,10 @@ def run_counting(
 def run_clock(
     piles: Piles, key: Words, ledger: Ledger, kind: int, passes: int, work: Indices
 ) -> None:
-    """Play clock. ``work`` has three rows with room for every cell."""
-    deal, cells, left = work[0][: len(piles.cards)], work[1], work[2][: len(piles.sizes)]
+    """Play clock. ``work`` has five rows, one longer than the deck."""
+    deal, tops, spare = work[0][:-1], work[1], work[2:]
     for game in range(ledger.start, ledger.stop):
         copy(piles.cards, deal)
-        shuffle_deck(deal, cells, kind, passes, open_stream(key, game))
-        turned, cheats = play_clock(piles, deal, cells, left)
+        shuffle_deck(deal, spare, kind, passes, open_stream(key, game))
+        turned, cheats = play_clock(piles, deal, spare[0], tops)
         enter(ledger, game, turned, cheats)

@@ -57,28 +57,35 @@ def riffle(cards: Indices, spare: Indices, state: State) -> State:
 def overhand(cards: Indices, spare: Indices, state: State) -> State:
     """Shuffle overhand once: slide packets off the top, each landing on the one before.
 
-    The deck parts between any two cards with chance 1/8, independently.
+    The deck parts between any two cards with chance 1/8, independently. One loop finds the packets
+    and another moves them, so that neither has a branch to mispredict.
     """
     size = len(cards)
-    copy(cards, spare)
-    bits, first = uint64(0), 0
-    for last in range(size):
-        if last % 16 == 0:
-            bits, state = next_word(state)
-        if bits & uint64(7) == 0 or last == size - 1:
-            for i in range(first, last + 1):
-                cards[uint64(size - 1 - last + i - first)] = spare[uint64(i)]
-            first = last + 1
-        bits >>= uint64(4)
+    before, packets, edges = spare[0], spare[1], spare[2]
+    copy(cards, before)
+    packet, edges[0] = uint64(0), 0
+    for start in range(0, size, 16):
+        dice, state = next_word(state)
+        for place in range(start, min(start + 16, size)):
+            packets[uint64(place)] = packet
+            edges[packet + uint64(1)] = place + 1
+            packet += uint64(dice & uint64(7) == 0)
+            dice >>= uint64(4)
+    for place in range(size):
+        own = packets[place]
+        cards[uint64(size - edges[own + uint64(1)] + place - edges[own])] = before[place]
     return state
 
 
 @compiled
 def shuffle_deck(cards: Indices, spare: Indices, kind: int, passes: int, state: State) -> State:
-    """Shuffle in the way that ``shuffles.KINDS[kind]`` names."""
+    """Shuffle in the way that ``shuffles.KINDS[kind]`` names.
+
+    ``spare`` has three rows, each longer than the deck.
+    """
     for _ in range(passes):
         if kind == RIFFLE:
-            state = riffle(cards, spare, state)
+            state = riffle(cards, spare[0], state)
         elif kind == OVERHAND:
             state = overhand(cards, spare, state)
         else:
