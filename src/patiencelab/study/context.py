@@ -1,17 +1,19 @@
 """What the chapters of a study share. Each run and fit is made once, when first asked for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from patiencelab.core.errors import InputError
+from patiencelab.core.errors import InputError, quoted
+from patiencelab.core.formatting import counted
 from patiencelab.core.seeds import derive_seed
 from patiencelab.core.user_code import names_code
 from patiencelab.exact.answers import win_probability
 from patiencelab.files.study_file import Entry
 from patiencelab.games.rules import Game
+from patiencelab.simulation.shuffles import PERFECT, parse_shuffle
 
 if TYPE_CHECKING:
     from patiencelab.bayesian.fitting import Fit
@@ -21,17 +23,25 @@ DEFAULT_GAMES = 1_000_000
 
 
 class Case:
-    """One game of a study. Its ``label`` is unique in the study, and is users' text."""
+    """One game of a study. Its ``label`` is unique in the study, and is users' text.
+
+    If the study names a saved run, that run sets ``games``, ``seed`` and ``shuffle``.
+    """
 
     def __init__(self, entry: Entry, *, label: str, seed: int, level: float) -> None:
         self.game: Game = entry.game
         self.label = label
-        self.seed = seed
-        self.games = entry.games or DEFAULT_GAMES
         self.claim = entry.claim
-        self.shuffle = entry.shuffle or "perfect"
-        self.exact: Fraction = win_probability(entry.game)
         self._level = level
+        try:
+            shuffle = PERFECT if entry.shuffle is None else parse_shuffle(entry.shuffle)
+            self._saved = saved = entry.run and _saved_run(entry, entry.run)
+        except InputError as error:
+            raise type(error)(f"In the study's game {quoted(label)}: {error}") from error
+        self.seed: int = saved.seed if saved else seed
+        self.games: int = saved.games if saved else entry.games or DEFAULT_GAMES
+        self.shuffle: str = saved.shuffle if saved else str(shuffle)
+        self.exact: Fraction = win_probability(entry.game)
 
     @property
     def fair(self) -> bool:
@@ -43,7 +53,9 @@ class Case:
         """The simulated games."""
         from patiencelab.simulation.runs import simulate
 
-        return simulate(self.game, games=self.games, seed=self.seed, shuffle=self.shuffle)
+        return self._saved or simulate(
+            self.game, games=self.games, seed=self.seed, shuffle=self.shuffle
+        )
 
     @cached_property
     def fit(self) -> "Fit":
@@ -52,6 +64,19 @@ class Case:
 
         seed = derive_seed(self.seed, "fit")
         return fit(self.run.wins, self.run.games, level=self._level, seed=seed)
+
+
+def _saved_run(entry: Entry, path: Path) -> "Run":
+    from patiencelab.files.run_file import read_run, require_same_run
+
+    run = read_run(path)
+    require_same_run(run, path, game=entry.game, shuffle=entry.shuffle)
+    if entry.games not in (None, run.games):
+        raise InputError(
+            f"{path} holds {counted(run.games, 'game')}, not {entry.games:,}. Leave out the key "
+            "games to use them all, or carry the run on with patiencelab simulate."
+        )
+    return replace(run, game=entry.game)
 
 
 @dataclass(frozen=True)
