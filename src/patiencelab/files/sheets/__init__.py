@@ -1,0 +1,1 @@
+"""Read a class's results from a sheet as people save it, and write a blank one."""

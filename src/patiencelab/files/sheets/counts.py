@@ -1,0 +1,100 @@
+"""Read whole numbers as spreadsheets of any country write them."""
+
+import re
+from collections.abc import Iterable
+
+from patiencelab.core.errors import InputError, quoted
+from patiencelab.core.parsing import MAX_COUNT, parse_number
+from patiencelab.files.sheets.grid import Cell, Special
+
+_MARKS = {",": "comma", ".": "point"}
+_WRAPPED = re.compile(r"""="(.*)"|['+]?(.*)""", re.DOTALL)
+_GROUPED = re.compile(
+    r"(?P<whole>[1-9]\d{0,2}(?P<mark>[.,'’_\s])(?:\d{2,3}(?P=mark))*\d{3})"
+    r"(?:(?!(?P=mark))[.,]0+)?"
+)
+_DECIMAL = re.compile(r"(?P<whole>\d+)(?P<mark>[.,])(?P<part>\d*)")
+_SCIENTIFIC = re.compile(r"\d+(?:[.,](?P<part>\d+))?[eE]\+?(?P<power>\d{1,2})")
+_DOUBTFUL = re.compile(r"[1-9]\d{0,2}[.,]000")
+_LONGEST = 40
+
+
+class CellError(Exception):
+    """A cell cannot be read. The message completes a sentence whose subject is the cell."""
+
+
+class CountReader:
+    """Reads counts, having settled from all of them whether 1.000 and 1,000 mean a thousand."""
+
+    def __init__(self, cells: Iterable[Cell], *, separator: str | None, thousands: str | None):
+        self.example: str | None = None
+        """Tells how the first number with a point or a comma between its thousands was read."""
+        if thousands is None:
+            texts = {_bare(cell) for cell in cells if isinstance(cell, str)}
+            self._grouping = _grouping(texts, "." if separator == ";" else ",")
+            return
+        chosen = _MARKS.get(thousands, thousands.lower())
+        if chosen not in (*_MARKS.values(), "none"):
+            raise InputError(f"--thousands must be comma, point or none, not {quoted(thousands)}.")
+        self._grouping = {mark: name == chosen for mark, name in _MARKS.items()}
+
+    def read(self, cell: Cell) -> int | None:
+        """Return a cell's count, or None if it is empty."""
+        if isinstance(cell, Special):
+            raise CellError(f"is {cell.what}")
+        if not cell.strip():
+            return None
+        text = _bare(cell)
+        count = int(text) if text.isdecimal() else self._formatted(text)
+        if count > MAX_COUNT:
+            raise CellError(f"is above the limit of {MAX_COUNT:,}")
+        return count
+
+    def _formatted(self, text: str) -> int:
+        if grouped := _GROUPED.fullmatch(text):
+            mark, count = grouped["mark"], int(re.sub(r"\D", "", grouped["whole"]))
+            if mark not in _MARKS:
+                return count
+            if mark not in self._grouping and _DOUBTFUL.fullmatch(text):
+                raise CellError(
+                    f"could have a decimal {_MARKS[mark]} or one between thousands "
+                    f"(say which with --thousands {_MARKS[mark]} or --thousands none)"
+                )
+            if self._grouping.get(mark, True):
+                self.example = self.example or f"{text} is read as {count}"
+                return count
+        if (decimal := _DECIMAL.fullmatch(text)) and not decimal["part"].strip("0"):
+            return int(decimal["whole"])
+        if scientific := _SCIENTIFIC.fullmatch(text):
+            if 0 < len(scientific["part"] or "") < int(scientific["power"]):
+                raise CellError("may have been rounded (write out all its digits)")
+            number = parse_number(text.replace(",", "."))
+            if number is not None and number.denominator == 1:
+                return int(number)
+        raise CellError("is negative" if re.match(r"[-−]\d", text) else "is not a whole number")
+
+
+def _bare(cell: str) -> str:
+    """Drop what marks a number as text. A cell too long for any count becomes no number at all."""
+    text = cell.strip()
+    if len(text) > _LONGEST:
+        return "?"
+    wrapped = None if text.isdecimal() else _WRAPPED.fullmatch(text)
+    return (wrapped[1] or wrapped[2] or "?") if wrapped else text
+
+
+def _grouping(texts: set[str], usual: str) -> dict[str, bool]:
+    """Tell for the point and the comma whether it separates thousands, where the sheet shows it."""
+    groups: set[str] = set()
+    decimals: set[str] = set()
+    for text in texts:
+        if text.isdecimal() or _DOUBTFUL.fullmatch(text):
+            continue
+        if grouped := _GROUPED.fullmatch(text):
+            groups.add(grouped["mark"])
+        elif decimal := _DECIMAL.fullmatch(text):
+            decimals.add(decimal["mark"])
+    # A format with three decimals would have left no count without them.
+    if not groups & set(_MARKS) and any(text.isdecimal() for text in texts):
+        groups.add(usual)
+    return dict.fromkeys(groups, True) | dict.fromkeys(decimals, False)

@@ -1,0 +1,92 @@
+"""Cells in rows, whatever kind of file they came from, and the limits on their number."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from patiencelab.core.errors import LimitError
+
+MAX_BYTES = 100_000_000
+MAX_ROWS = 2_000_000
+MAX_COLUMNS = 16_384
+MAX_CELLS = 12_000_000
+TOP_ROWS = 200
+"""The header must be among this many rows that are not empty."""
+
+
+@dataclass(frozen=True)
+class Special:
+    """A workbook's cell that holds neither text nor a whole number; ``what`` describes it."""
+
+    what: str
+    text: str = ""
+
+
+ERROR = Special("an error value")
+UNCOMPUTED = Special("a formula with no saved value (open the workbook and save it again)")
+
+Cell = str | Special
+Row = tuple[int, Sequence[Cell]]
+"""A row's number, counted from 1 as a spreadsheet shows it, and its cells."""
+
+
+@dataclass(frozen=True)
+class Merge:
+    """Cells that are merged down a column."""
+
+    column: int
+    rows: range
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A worksheet or a text file. Each call of ``rows`` starts again at the top."""
+
+    rows: Callable[[], Iterator[Row]]
+    name: str = ""
+    separator: str | None = None
+    merges: Sequence[Merge] = ()
+    hidden: bool = False
+
+    @cached_property
+    def top(self) -> list[Row]:
+        """The first rows that are not empty."""
+        return list(islice((row for row in self.rows() if not is_empty(row[1])), TOP_ROWS))
+
+
+def is_empty(cells: Iterable[Cell]) -> bool:
+    """Tell whether cells hold nothing but spaces."""
+    return not any(isinstance(cell, Special) or cell.strip() for cell in cells)
+
+
+def text_at(cells: Sequence[Cell], column: int) -> str:
+    """Return a cell's text without the spaces round it; a short row ends in empty cells."""
+    cell = cells[column] if column < len(cells) else ""
+    return (cell.text if isinstance(cell, Special) else cell).strip()
+
+
+def column_letter(column: int) -> str:
+    """Name a column as a spreadsheet does.
+
+    >>> column_letter(0), column_letter(26)
+    ('A', 'AA')
+    """
+    before, last = divmod(column, 26)
+    return (column_letter(before - 1) if before else "") + chr(ord("A") + last)
+
+
+def column_index(letters: str) -> int:
+    """Undo ``column_letter``."""
+    number = 0
+    for letter in letters.upper():
+        number = number * 26 + ord(letter) - ord("A") + 1
+    return number - 1
+
+
+def too_many(limit: int, things: str) -> LimitError:
+    """Build the error for a sheet that is past a limit."""
+    return LimitError(
+        f"A sheet can have at most {limit:,} {things}, and this one has more. "
+        "Keep only the results, or add them up to one row per player."
+    )

@@ -1,0 +1,96 @@
+"""Charts of a class's games taken together."""
+
+import numpy as np
+from markupsafe import Markup
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from patiencelab.core.formatting import counted, level_text, percent, significant, span
+from patiencelab.render.charts import BLUE, GREEN, MUTED, ORANGE, PURPLE, chart
+from patiencelab.study.classroom.results import ClassResults
+
+
+def wins_chart(results: ClassResults) -> Markup:
+    """Draw the law of the number of wins in this many games, and the class's own number."""
+    sheet, bars, usual = results.sheet, results.pooled.bars, results.detection
+    middles = bars.first + (bars.width - 1) / 2
+    inside = (usual.fewest_wins <= middles) & (middles <= usual.most_wins)
+    alt = (
+        f"Bar chart of the chance of each number of wins in {counted(sheet.games, 'game')}. From "
+        f"{usual.fewest_wins:,} to {usual.most_wins:,} are usual; the class has {sheet.wins:,}."
+    )
+    grouped = f", in groups of {bars.width:,}" if bars.width > 1 else ""
+    with chart(alt, x=f"Wins in {counted(sheet.games, 'game')}{grouped}", y="Chance") as c:
+        for part, colour, label in ((inside, BLUE, "usual"), (~inside, MUTED, "unusual")):
+            if bars.chances[part].sum() > 1e-4:
+                heights, width = bars.chances[part], 0.8 * bars.width
+                c.axes.bar(middles[part], heights, width, color=colour, alpha=0.6, label=label)
+        c.exact(float(results.pooled.expected_wins), vertical=True, label="exact mean")
+        c.axes.axvline(sheet.wins, color=ORANGE, linewidth=2.2, label="this class")
+        c.axes.update_datalim([(middles[0] - 0.5, 0), (middles[-1] + 0.5, 0)])
+        c.axes.autoscale_view()
+        ticks = 7 if max(sheet.wins, middles[-1]) < 10**5 else 3
+        c.axes.xaxis.set_major_locator(MaxNLocator(ticks, integer=True, min_n_ticks=1))
+        c.legend(4)
+    return c.svg
+
+
+def learning_chart(results: ClassResults) -> Markup:
+    """Draw the posterior's mean and interval against the games counted so far."""
+    steps, last = results.posterior.steps, results.posterior
+    games = [step.games for step in steps]
+    mean, low, high = (
+        np.array([getattr(step.posterior, key) for step in steps])
+        for key in ("mean", "low", "high")
+    )
+    alt = f"The posterior interval as games are added. It ends at {span(last.low, last.high)}."
+    with chart(alt, x="Games counted so far", y="Chance of a win") as c:
+        label = f"{level_text(results.level)} interval"
+        c.axes.fill_between(games, low, high, color=BLUE, alpha=0.22, linewidth=0, label=label)
+        c.axes.plot(
+            games, mean, color=BLUE, marker="o" if len(steps) < 40 else "", ms=3, label="mean"
+        )
+        c.exact(float(results.exact))
+        if games[-1] > 50 * games[0]:
+            c.log("x")
+        else:
+            c.axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+        c.axes.set_ylim(bottom=-0.02 * c.axes.get_ylim()[1])
+        c.legend()
+    return c.svg
+
+
+def posterior_chart(results: ClassResults) -> Markup:
+    """Draw the posterior density early, midway and at the end."""
+    learning = results.posterior
+    alt = f"Posterior densities. The last has a mean of {significant(learning.mean)}."
+    with chart(alt, x="Chance of a win", y="Posterior density") as c:
+        styles = ((GREEN, ":"), (PURPLE, "-."), (BLUE, "-"))[-len(learning.curves) :]
+        for (step, density), (colour, dashes) in zip(learning.curves, styles, strict=True):
+            label = counted(step.games, "game")
+            c.axes.plot(learning.chances, density, dashes, color=colour, label=label)
+        c.axes.fill_between(learning.chances, density, color=BLUE, alpha=0.15, linewidth=0)
+        c.exact(float(results.exact), vertical=True)
+        c.axes.set_ylim(0, 1.08 * density.max())
+        c.axes.xaxis.set_major_locator(MaxNLocator(5 if learning.high > 0.01 else 3))
+        c.legend(2 if len(learning.curves) > 2 else 3)
+    return c.svg
+
+
+def power_chart(results: ClassResults) -> Markup:
+    """Draw the chance that the test notices a departure, against the true chance of a win."""
+    detection = results.detection
+    alt = (
+        f"The chance that {counted(results.sheet.games, 'game')} reveal a departure, against the "
+        "true chance of a win. It is lowest near the exact value."
+    )
+    with chart(alt, x="True chance of a win", y="Chance of noticing") as c:
+        label = f"missed over {percent(1 - detection.power)} of the time"
+        ends = (detection.below or 0, detection.above or 1)
+        c.axes.axvspan(*ends, color=MUTED, alpha=0.15, linewidth=0, label=label)
+        c.axes.plot(detection.chances, detection.powers, color=BLUE)
+        c.exact(float(results.exact), vertical=True)
+        c.axes.set_ylim(0, 1.03)
+        c.axes.yaxis.set_major_formatter(PercentFormatter(1))
+        c.axes.xaxis.set_major_locator(MaxNLocator(5 if detection.chances[-1] > 0.01 else 3))
+        c.legend()
+    return c.svg

@@ -1,0 +1,1 @@
+"""Grade a class's real games against the exact answers."""
