@@ -1,8 +1,9 @@
 """A game beside the limit that it tends to as its deck grows."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import accumulate
 
 from patiencelab.core.display import Displayed
 from patiencelab.core.errors import LimitError, quoted
@@ -79,12 +80,10 @@ def binomial_of(family: Family, cards: int) -> tuple[int, Fraction]:
     return cards, Fraction(family.suits, cards)
 
 
-def approximations(found: Limit) -> list[Fraction]:
+def approximations(limit: Fraction, terms: Sequence[Fraction] | None, cards: int) -> list[Fraction]:
     """Return the limit, and then the limit with each further correction."""
-    values = [found.limit]
-    for power, term in enumerate(found.corrections or (), start=1):
-        values.append(values[-1] + found.limit * term / found.game.deck.size**power)
-    return values
+    steps = (limit * term / cards**power for power, term in enumerate(terms or (), start=1))
+    return list(accumulate(steps, initial=limit))
 
 
 def marked_tails(tails: tuple[Tail, ...]) -> list[Tail]:

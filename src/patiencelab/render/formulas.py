@@ -5,7 +5,7 @@ from fractions import Fraction
 from latex2mathml.converter import convert
 from markupsafe import Markup
 
-from patiencelab.core.formatting import Number, fraction_text, significant
+from patiencelab.core.formatting import Number, fraction_text, percent, significant
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LONGEST_TERM = 50
@@ -33,6 +33,19 @@ def number(value: Number, digits: int = 3) -> str:
     if not exponent[-1:].isdigit() or not mantissa[-1:].isdigit():
         return significant(value, digits).replace("-", "−")
     return f"{mantissa}\u00a0×\u00a0{power_of_ten(int(exponent.replace('−', '-')))}"
+
+
+def signed(error: Number) -> str:
+    """Write a relative error as a percentage with its sign.
+
+    >>> signed(-0.0561), signed(0.25)
+    ('−5.61%', '+25%')
+    """
+    if error == float("inf"):
+        return "beyond 10³⁰⁰"
+    text = percent(abs(error))
+    size = f"{number(abs(error) * 100)}%" if "e" in text else text
+    return ("−" if error < 0 else "+" if error else "") + size
 
 
 def exact_value(value: Fraction) -> Markup:

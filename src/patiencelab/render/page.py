@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from patiencelab.core import formatting
 from patiencelab.games.deck import rank_name
-from patiencelab.render.formulas import exact_value, math, number
+from patiencelab.render.formulas import exact_value, math, number, signed
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,7 @@ def _environment() -> Environment:
         one_in=formatting.one_in,
         percent=formatting.percent,
         rank=rank_name,
+        signed=signed,
         to_error=formatting.to_error,
     )
     environment.globals.update(math=math, span=formatting.span)

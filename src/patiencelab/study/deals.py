@@ -82,11 +82,12 @@ def play(game: Game, *, deal: Cards | None = None, seed: int | str | None = None
     else:
         drawn, cards = None, list(parse_cards(deal))
         game.deck.require_whole(cards)
-    layout = _layout(game, cards) if isinstance(game, Clock) else None
+    layout = lay_out_and_test(game, cards) if isinstance(game, Clock) else None
     return Played(game, tuple(cards), drawn, play_deal(game, cards), layout)
 
 
-def _layout(game: Clock, cards: list[int]) -> Layout:
+def lay_out_and_test(game: Clock, cards: list[int]) -> Layout:
+    """Deal the piles, and apply the tree test and the matrix-tree theorem to them."""
     piles = tuple(map(tuple, lay_out(game, cards)))
     chance = win_given_piles(piles) if len(piles) <= MAX_PILES else None
     return Layout(piles, arrows(piles), cycles(arrows(piles)), chance)

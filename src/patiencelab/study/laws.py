@@ -4,10 +4,12 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from patiencelab.core.formatting import counted, digits_for, significant
 from patiencelab.core.serialising import NOT_IN_JSON
 from patiencelab.exact.answers import law
 from patiencelab.frequentist.law_test import law_p_value
 from patiencelab.games.rules import Game
+from patiencelab.study.checks import Check
 
 LAW_WORDS = {
     "hits": "hits",
@@ -38,6 +40,20 @@ class LawComparison:
     def words(self) -> str:
         """What is counted, as a sentence would say it."""
         return LAW_WORDS[self.name]
+
+    def check(self, label: str) -> Check:
+        """Return the check that the games of ``label`` follow the exact law."""
+        digits = digits_for(self.exact_mean, self.mean_error)
+        detail = (
+            f"Mean {significant(self.observed_mean, digits)} in {counted(self.games, 'game')}, "
+            f"against {significant(self.exact_mean, digits)}. The whole law is tested."
+        )
+        return Check(law_check_name(label, self.name), detail, p_value=self.p_value)
+
+
+def law_check_name(label: str, name: str) -> str:
+    """Name the check of a law, whether or not it can run."""
+    return f"{label}: law of {LAW_WORDS[name]}"
 
 
 def compare_law(game: Game, name: str, counts: Mapping[int, int]) -> LawComparison:

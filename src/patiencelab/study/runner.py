@@ -13,15 +13,17 @@ from patiencelab.core.progress import track
 from patiencelab.core.seeds import derive_seed, resolve_seed
 from patiencelab.files.study_file import Study, read_study
 from patiencelab.files.tables import Table, read_toml, validated
+from patiencelab.frequentist.intervals import interval
 from patiencelab.study import chapters as chapter_package
 from patiencelab.study.checks import judge, none_failed
 from patiencelab.study.context import Case, Context
 from patiencelab.study.results import Answer, Estimate, StudyResults
 from patiencelab.study.versions import versions
+from patiencelab.study.wins import claim_check
 
 RESULTS_FORMAT = 1
 DEFAULT_STUDY = Path(__file__).with_name("study.toml")
-DEFAULT_CHAPTERS = ("rules",)
+DEFAULT_CHAPTERS = ("rules", "derivation", "trees", "simulation", "intervals", "limit-summary")
 CHAPTERS = tuple(m.name.replace("_", "-") for m in pkgutil.iter_modules(chapter_package.__path__))
 
 
@@ -43,6 +45,7 @@ def run_study(study: Study, *, seed: object = None, allow_code: bool = False) ->
         with track(f"Chapter: {name}"):
             results[name] = run(context)
     checks = [check for result in results.values() for check in getattr(result, "checks", ())]
+    checks += [claim_check(case, case.claim) for case in context.cases if case.claim is not None]
     verdicts = judge(checks, study.false_alarm_rate)
     return StudyResults(
         format=RESULTS_FORMAT,
@@ -96,8 +99,6 @@ def _answer(case: Case, level: float) -> Answer:
     run, fit = made.get("run"), made.get("fit")
     wilson = posterior = None
     if run is not None:
-        from patiencelab.frequentist.intervals import interval
-
         found = interval(run.wins, run.games, method="wilson", level=level)
         low, high = float(found.low), float(found.high)
         wilson = Estimate(run.wins / run.games, low, high, low <= case.exact <= high)

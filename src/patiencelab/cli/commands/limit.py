@@ -61,9 +61,10 @@ def _print_win(found: "Limit") -> None:
         say(f"As ranks are added it tends to L = e^-{family.suits}.")
     say()
     names = ("L", "L (1 + a1/N)", "L (1 + a1/N + a2/N^2)")
+    values = approximations(found.limit, found.corrections, found.game.deck.size)
     rows = [
         (name, significant(p, 6), percent(p / found.win - 1, signed=True) if found.win else "-")
-        for name, p in zip(names, approximations(found), strict=False)
+        for name, p in zip(names, values, strict=False)
     ]
     table(["Approximation", "Value", "Error"], rows)
     say()

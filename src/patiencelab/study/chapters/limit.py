@@ -1,0 +1,119 @@
+"""The binomial limit in full: its errors, the whole law of hits, and other ways to grow a deck."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from patiencelab.core.formatting import log10
+from patiencelab.core.serialising import NOT_IN_JSON
+from patiencelab.exact.answers import law, win_probability
+from patiencelab.exact.distances import Tail, distances
+from patiencelab.exact.families import Family, Frustration, Modulo
+from patiencelab.exact.limits import binomial_of, marked_tails, parse_tolerance
+from patiencelab.files.tables import Probability, Table
+from patiencelab.games.deck import Deck
+from patiencelab.games.rules import CountingGame
+from patiencelab.study.context import Context
+from patiencelab.study.convergence import deck_sizes, spread
+from patiencelab.study.limiting import Limiting, NoLimit, find_limits
+
+_MOST_CALLED = 1000  # cards, in the games that are worked out only to draw a curve
+_MOST_PACKS = 10
+
+
+class Options(Table):
+    """The table ``[limit]`` of a study file."""
+
+    within: Probability | None = None
+
+
+@dataclass(frozen=True)
+class Growth:
+    """The chance of a win along one way of growing the deck, and where it leads."""
+
+    way: str
+    leads_to: Fraction
+    cards: tuple[int, ...]
+    log10_win: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Detail:
+    """More about one game. ``distances`` maps a deck size to each total variation distance."""
+
+    label: str
+    exact_variance: Fraction
+    binomial_variance: Fraction
+    distances: Mapping[int, Mapping[str, float]]
+    growth: tuple[Growth, ...]
+    binomial: tuple[int, Fraction] = field(metadata=NOT_IN_JSON)
+    chances: Mapping[str, tuple[float, ...]] = field(metadata=NOT_IN_JSON)
+    marked_tails: tuple[Tail, ...] = field(metadata=NOT_IN_JSON)
+
+
+@dataclass(frozen=True)
+class Result:
+    """The games with a limit, a detail for each, and the games without."""
+
+    games: tuple[Limiting, ...]
+    details: tuple[Detail, ...]
+    without: tuple[NoLimit, ...]
+
+
+def run(context: Context, options: Options) -> Result:
+    """Examine each game's limit."""
+    within = None if options.within is None else parse_tolerance(options.within)
+    games, without = find_limits(context, within)
+    return Result(games, tuple(map(_detail, games)), without)
+
+
+def _detail(found: Limiting) -> Detail:
+    game, family = found.limit.game, found.family
+    assert isinstance(game, CountingGame)
+    hits = law(game, "hits")
+    trials, p = binomial_of(family, game.deck.size)
+    return Detail(
+        label=found.label,
+        exact_variance=hits.variance,
+        binomial_variance=trials * p * (1 - p),
+        distances={size: _distance(family, size) for size in _sizes(family, game.deck.size)[::2]},
+        growth=tuple(_ways(game, family)),
+        binomial=(trials, p),
+        chances=distances(hits, trials, p).chances,
+        marked_tails=tuple(marked_tails(found.limit.tails)),
+    )
+
+
+def _distance(family: Family, cards: int) -> Mapping[str, float]:
+    return distances(law(family.game(cards), "hits"), *binomial_of(family, cards)).total_variation
+
+
+def _sizes(family: Family, cards: int) -> list[int]:
+    if isinstance(family, Modulo):
+        return deck_sizes(family, cards, 10**6)
+    return [ranks * family.suits for ranks in spread(2, max(_MOST_CALLED // family.suits, 3))]
+
+
+def _ways(game: CountingGame, family: Family) -> Iterable[Growth]:
+    deck = game.deck
+    called = binomial_of(family, deck.size)[0]
+    if isinstance(family, Modulo):
+        sizes = deck_sizes(family, deck.size, 20 * max(deck.size, 50))
+        yield _growth("more uncalled cards", family.limit, sizes, family.game)
+
+    def packs(cards: int) -> CountingGame:
+        counts = tuple(count * cards // deck.size for count in deck.counts)
+        return CountingGame(game.name, Deck(counts), game.calls)
+
+    most = min(max(_MOST_CALLED // called, 2), _MOST_PACKS)
+    yield _growth("more packs", Fraction(0), [deck.size * k for k in range(1, most + 1)], packs)
+    if suits := (family if isinstance(family, Frustration) else Deck(family.counts)).suits:
+        longer = Frustration(suits)
+        yield _growth("a longer count", longer.limit, _sizes(longer, 0), longer.game)
+
+
+def _growth(
+    way: str, leads_to: Fraction, sizes: list[int], game: Callable[[int], CountingGame]
+) -> Growth:
+    logs = {size: log10(p) for size in sizes if (p := win_probability(game(size)))}
+    return Growth(way, leads_to, tuple(logs), tuple(logs.values()))

@@ -1,0 +1,58 @@
+"""What both chapters on the limit know about a study's games."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from patiencelab.core.errors import InputError
+from patiencelab.core.serialising import NOT_IN_JSON
+from patiencelab.exact.families import Family, family_of
+from patiencelab.exact.limits import Limit, approximations, limit
+from patiencelab.study.context import Context
+from patiencelab.study.convergence import Errors, convergence
+from patiencelab.study.selection import distinct_games
+
+
+@dataclass(frozen=True)
+class Approximation:
+    """A value for this deck, and its ratio to the exact chance less 1; None if that is 0."""
+
+    value: Fraction
+    relative_error: Fraction | None = field(metadata=NOT_IN_JSON)
+
+
+@dataclass(frozen=True)
+class Limiting:
+    """A game that has a limit."""
+
+    label: str
+    limit: Limit
+    errors: tuple[Errors, ...]
+    approximations: tuple[Approximation, ...] = field(metadata=NOT_IN_JSON)
+    family: Family = field(metadata=NOT_IN_JSON)
+
+
+@dataclass(frozen=True)
+class NoLimit:
+    """A game that has no limit, or whose limit is out of reach, and why."""
+
+    label: str
+    reason: str
+
+
+def find_limits(
+    context: Context, within: Fraction | None = None
+) -> tuple[tuple[Limiting, ...], tuple[NoLimit, ...]]:
+    """Sort a study's games into those with a limit and those without."""
+    found, others = [], []
+    for case in distinct_games(context):
+        cards = case.game.deck.size
+        try:
+            facts, family = limit(case.game, within=within), family_of(case.game)
+            errors = convergence(family, cards)
+        except InputError as error:
+            others.append(NoLimit(case.label, str(error)))
+            continue
+        values = approximations(facts.limit, facts.corrections, cards)
+        rows = (Approximation(v, v / facts.win - 1 if facts.win else None) for v in values)
+        found.append(Limiting(case.label, facts, errors, tuple(rows), family))
+    return tuple(found), tuple(others)

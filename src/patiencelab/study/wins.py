@@ -1,0 +1,33 @@
+"""Test a number of wins against the exact chance, or against a study's claim."""
+
+from fractions import Fraction
+
+from patiencelab.core.formatting import counted, percent, significant
+from patiencelab.frequentist.tests import binomial_test
+from patiencelab.study.checks import Check
+from patiencelab.study.context import Case
+
+
+def wins_check(name: str, wins: int, games: int, p: Fraction) -> Check:
+    """Put ``wins`` to the central exact binomial test."""
+    digits = max(len(str(round(games * p))), 3)
+    detail = (
+        f"{counted(wins, 'win')} in {counted(games, 'game')}, "
+        f"against {significant(games * p, digits)} expected."
+    )
+    return Check(name, detail, p_value=binomial_test(wins, games, p))
+
+
+def claim_check(case: Case, claim: Fraction) -> Check:
+    """Put a claim to the same test as the exact value, and say how wrong it really is."""
+    name = f"{case.label}: the claim {significant(claim, 6)}"
+    check = wins_check(name, case.run.wins, case.run.games, claim)
+    truth = "the exact value" if case.fair else "the exact value for a perfect shuffle"
+    if claim == case.exact:
+        error = f"It is {truth}."
+    else:
+        gap = abs(claim - case.exact)
+        size = percent(gap / case.exact) if case.exact else significant(gap)
+        side = "above" if claim > case.exact else "below"
+        error = f"It lies {size} {side} {truth}, {significant(case.exact, 6)}."
+    return Check(name, f"{check.detail} {error}", p_value=check.p_value, is_claim=True)
