@@ -1,0 +1,27 @@
+"""Pieces of log-densities, as PyTensor graphs that keep their digits at trillions of games."""
+
+from typing import Any
+
+from patiencelab.bayesian.stack import pt
+
+
+def log_likelihood_ratio(wins: Any, losses: Any, centre: Any, step: Any) -> Any:
+    """Return log(p^wins (1 - p)^losses) at the log-odds ``centre + step``, less that at ``centre``.
+
+    Each term is then of the size of sqrt(games), not of games.
+    """
+    return -wins * _softplus_rise(-centre, -step) - losses * _softplus_rise(centre, step)
+
+
+def log_rising(x: Any, count: Any) -> Any:
+    """Return the logarithm of x (x + 1) ... (x + count - 1) / x^count, which is 0 at infinite x."""
+    small, large = pt.minimum(x, 200.0), pt.maximum(x, 50.0)
+    direct = pt.gammaln(small + count) - pt.gammaln(small) - count * pt.log(small)
+    stirling = (large + count - 0.5) * pt.log1p(count / large) - count
+    stirling -= count / (large + count) / (12 * large)
+    return pt.switch(x < 100, direct, stirling)
+
+
+def _softplus_rise(centre: Any, step: Any) -> Any:
+    near = pt.log1p(pt.sigmoid(centre) * pt.expm1(pt.clip(step, -2, 2)))
+    return pt.switch(pt.abs(step) < 1, near, pt.softplus(centre + step) - pt.softplus(centre))

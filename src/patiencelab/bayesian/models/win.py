@@ -1,0 +1,92 @@
+"""One win probability, under a Beta or a logit-normal prior."""
+
+import math
+from dataclasses import astuple
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
+
+from patiencelab.bayesian.logarithms import chance, log_binomial_mass
+from patiencelab.bayesian.models.terms import log_likelihood_ratio
+from patiencelab.bayesian.models.units import Units
+from patiencelab.bayesian.priors import BetaPrior, Prior, parse_prior
+from patiencelab.bayesian.quadrature import Curve
+from patiencelab.bayesian.sampling import Sampler
+from patiencelab.bayesian.stack import pm, pt
+from patiencelab.core.parsing import parse_tally
+
+
+def win_model(wins: int | str, games: int | str, *, prior: str | Prior = "jeffreys") -> Any:
+    """Return the PyMC model  p ~ prior,  wins ~ Binomial(games, p).
+
+    Its free variable ``z`` is the ``log_odds`` of p in units that suit the data, and each density
+    is a constant plus a small difference. So it samples well at no wins and at 10^13 games.
+    """
+    chosen = parse_prior(prior)
+    with pm.Model() as model:
+        values = win_data(*parse_tally(wins, games), chosen)
+        data = {name: pm.Data(name, value) for name, value in values.items()}
+        units = Units(*(data[name] for name in Units._fields))
+        z = pm.CustomDist(
+            "z",
+            *(data["first"], data["second"], data["prior_at_centre"], *units),
+            logp=partial(_prior_logp, type(chosen)),
+            random=partial(_draw_prior, type(chosen)),
+            support_point=lambda z, *_: pt.zeros_like(z),
+        )
+        step = units.step(z)
+        pm.Deterministic("p", pt.sigmoid(pm.Deterministic("log_odds", units.centre + step)))
+        pm.CustomDist(
+            "wins",
+            *(data["games"], units.centre, step, data["likelihood_at_centre"]),
+            logp=_binomial_logp,
+            random=_draw_wins,
+            observed=data["won"],
+        )
+    return model
+
+
+def win_data(wins: int, games: int, prior: Prior) -> dict[str, np.float64]:
+    """Return the values of the model's data containers."""
+    units = Units.suiting(Curve.of(wins, games, prior))
+    p = chance(units.centre)
+    values = units._asdict() | dict(zip(("first", "second"), astuple(prior), strict=True))
+    values |= {
+        "won": wins,
+        "games": games,
+        "prior_at_centre": prior.log_odds_density(p),
+        "likelihood_at_centre": log_binomial_mass(wins, games, p),
+    }
+    return {name: np.float64(value) for name, value in values.items()}
+
+
+@cache
+def win_sampler(family: type[Prior]) -> Sampler:
+    """Compile the model for one family of priors."""
+    return Sampler(win_model(0, 1, prior=family(1, 1)), ("p", "log_odds"))
+
+
+def _prior_logp(family: type[Prior], z: Any, first: Any, second: Any, base: Any, *at: Any) -> Any:
+    units = Units(*at)
+    step = units.step(z)
+    if family is BetaPrior:
+        ratio = log_likelihood_ratio(first, second, units.centre, step)
+    else:
+        ratio = -step * (units.centre - first + step / 2) / second**2
+    return base + ratio + units.log_jacobian(z)
+
+
+def _draw_prior(family: type[Prior], *parameters: Any, rng: Any, size: Any) -> Any:
+    first, second, _, *at = (np.asarray(value).item() for value in parameters)
+    log_odds = family(first, second).draw_log_odds(rng, math.prod(size or ()))
+    return np.reshape([Units(*at).solve(x) for x in log_odds], size or ())
+
+
+def _binomial_logp(wins: Any, games: Any, centre: Any, step: Any, base: Any) -> Any:
+    return base + log_likelihood_ratio(wins, games - wins, centre, step)
+
+
+def _draw_wins(games: Any, centre: Any, step: Any, _: Any, rng: Any, size: Any) -> Any:
+    return np.asarray(rng.binomial(np.int64(games), expit(centre + step), size), float)
