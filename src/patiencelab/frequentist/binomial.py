@@ -43,26 +43,27 @@ class Chance(NamedTuple):
         return Chance(self.q, self.p)
 
 
-def excess(k: Numbers, n: Numbers, chance: Chance) -> Floats:
-    """Return k - np, from the side on which it does not cancel."""
-    return np.where(chance.p <= 0.5, k - n * chance.p, n * chance.q - (n - k))
+def excess(wins: Numbers, losses: Numbers, chance: Chance) -> Floats:
+    """Return k - np, in a form that keeps its digits at both ends."""
+    return np.asarray(wins * chance.q - losses * chance.p)
 
 
-def deviance(k: Numbers, n: Numbers, chance: Chance) -> Floats:
-    """Return log L(k/n) - log L(p), for the likelihood L of k wins in n games."""
-    gap = excess(k, n, chance)
+def deviance(wins: Numbers, losses: Numbers, chance: Chance) -> Floats:
+    """Return log L(k/n) - log L(p), for the likelihood L. The counts need not be whole."""
+    gap, n = excess(wins, losses, chance), wins + losses
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
-        wins = np.where(k > 0, k * np.log1p(gap / (n * chance.p)), 0)
-        losses = np.where(k < n, (n - k) * np.log1p(-gap / (n * chance.q)), 0)
-        return np.asarray(np.maximum(wins + losses, 0))
+        won = np.where(wins > 0, wins * np.log1p(gap / (n * chance.p)), 0)
+        lost = np.where(losses > 0, losses * np.log1p(-gap / (n * chance.q)), 0)
+        return np.asarray(np.maximum(won + lost, 0))
 
 
-def log_peak(k: Numbers, n: Numbers) -> Floats:
-    """Return log P(X = k) when p is k/n. Neither k nor n need be whole."""
+def log_peak(wins: Numbers, losses: Numbers) -> Floats:
+    """Return the log of the probability of these counts when p is k/n."""
+    n = np.asarray(wins + losses, dtype=float)
     with np.errstate(divide="ignore", invalid="ignore"):
-        normal = 0.5 * np.log(n / (2 * math.pi * k * (n - k)))
-        inside = normal + _stirling_error(n) - _stirling_error(k) - _stirling_error(n - k)
-    return np.where((k > 0) & (k < n), inside, 0.0)
+        normal = 0.5 * np.log(n / (2 * math.pi * wins * losses))
+        inside = normal + _stirling_error(n) - _stirling_error(wins) - _stirling_error(losses)
+    return np.where((wins > 0) & (losses > 0), inside, 0.0)
 
 
 def _stirling_error(x: Numbers) -> Floats:
@@ -78,7 +79,7 @@ def _stirling_error(x: Numbers) -> Floats:
 
 def log_pmf(k: Numbers, n: Numbers, chance: Chance) -> Floats:
     """Return log P(X = k) for 0 <= k <= n, in saddle-point form: no large terms cancel."""
-    return log_peak(k, n) - deviance(k, n, chance)
+    return log_peak(k, n - k) - deviance(k, n - k, chance)
 
 
 def pmf(k: Numbers, n: Numbers, chance: Chance) -> Floats:
@@ -89,12 +90,13 @@ def pmf(k: Numbers, n: Numbers, chance: Chance) -> Floats:
 def beta_cdf(a: Numbers, b: Numbers, chance: Chance) -> Floats:
     """Return the mass of Beta(a, b) below p.
 
-    betainc works in doubles and forms 1 - p itself, which costs digits when the shapes are large.
-    betaincc is several times slower and keeps them, so it takes those cases.
+    betainc works in doubles and forms 1 - p itself, which costs digits when the shapes are large;
+    at a = b = 5e12 it is off by 2%. betaincc is several times slower and keeps its digits, so it
+    takes those cases.
     """
     a, b, p, q = np.broadcast_arrays(a, b, *chance)
     large = a + b > _MODERATE
-    mirror = (p > 0.5) & (large | (q < 1e-3))
+    mirror = (large & (p > 0.25)) | (q < 1e-3)
     beyond = large & ~mirror & (p * b > q * a)
     plain = ~(mirror | beyond)
     if plain.all():

@@ -75,7 +75,7 @@ def coverage(
     level, sides = read_level(level), read_side(side)
     trial = Trial(find_method(method), Chance.of(truth), level, sides)
     n = sizes.astype(float)
-    rising = trial.regular(n) | trial.method.monotone
+    rising = trial.regular(n) | trial.monotone
     rows = np.empty((3, n.size))
     sums = trial.summed(n[~rising])
     rows[:, ~rising], rows[:, rising] = sums[:3], trial.searched(n[rising])

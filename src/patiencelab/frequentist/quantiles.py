@@ -48,14 +48,14 @@ def beta_logit(a: Floats, b: Floats, tail: Numbers) -> Floats:
     with np.errstate(all="ignore"):
         target = np.broadcast_to(np.log(tail), a.shape)
         spread = 1 / a + 1 / b
-        log_mode = log_peak(a, a + b) - np.log(spread)
+        log_mode = log_peak(a, b) - np.log(spread)
         guess = _guess(a, b, tail)
 
     def halley(logit: Floats, i: Integers) -> tuple[Floats, Floats]:
         chance = Chance.from_logit(logit)
         ai, bi = a[i], b[i]
         log_mass = np.log(beta_cdf(ai, bi, chance))
-        slope = np.exp(log_mode[i] - deviance(ai, ai + bi, chance) - log_mass)
+        slope = np.exp(log_mode[i] - deviance(ai, bi, chance) - log_mass)
         error = log_mass - target[i]
         newton = -error / slope
         bend = newton * (ai * chance.q - bi * chance.p - slope) / 2

@@ -7,7 +7,7 @@ import numpy as np
 
 from patiencelab.core.errors import LimitError
 from patiencelab.core.progress import track
-from patiencelab.frequentist.arrays import Flags, Floats, Integers, blocks
+from patiencelab.frequentist.arrays import Flags, Floats, Integers, Numbers, blocks
 from patiencelab.frequentist.binomial import (
     Chance,
     at_least,
@@ -37,6 +37,11 @@ class Trial:
         """Return the method's limits."""
         return self.method.limits(k, n, self.level, self.side)
 
+    @property
+    def monotone(self) -> bool:
+        """Whether the limits are known to rise with the wins. Bounds below 50% are not."""
+        return self.method.monotone and (self.side == "both" or self.level >= 0.5)
+
     def regular(self, n: Floats) -> Flags:
         """Tell at which sizes the limits are smooth and rising over all the likely wins."""
         fewest, most = likely_wins(n, self.chance)
@@ -47,7 +52,7 @@ class Trial:
     def covering(self, n: Floats) -> tuple[Floats, Floats]:
         """Return the fewest and the most wins whose interval holds p, where limits are monotone."""
         p = self.chance.p
-        fewest, most = (0 * n, n) if self.method.monotone else likely_wins(n, self.chance)
+        fewest, most = (0 * n, n) if self.monotone else likely_wins(n, self.chance)
         z = normal_cutoff((1 - self.level) / (2 if self.side == "both" else 1))
         first = first_true(
             lambda k, i: self.limits(k, n[i])[1] >= p,
@@ -109,7 +114,7 @@ class Trial:
         return np.asarray(rows / rows[:3].sum(axis=0))
 
 
-def run_chances(first: Floats, last: Floats, n: Floats, chance: Chance) -> Floats:
+def run_chances(first: Floats, last: Floats, n: Numbers, chance: Chance) -> Floats:
     """Return the chances that the wins fall from ``first`` to ``last``, before, and after."""
     before, after = at_most(first - 1, n, chance), at_least(last + 1, n, chance)
     within = 1 - before - after

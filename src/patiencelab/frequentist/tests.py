@@ -53,7 +53,7 @@ def _wald(k: int, n: int, p: Fraction) -> Tails:
 def _likelihood_ratio(k: int, n: int, p: Fraction) -> Tails:
     if p in (0, 1):
         return _score(k, n, p)
-    return _normal(k - n * p, 2 * float(deviance(float(k), float(n), _chance(p))))
+    return _normal(k - n * p, 2 * float(deviance(float(k), float(n - k), _chance(p))))
 
 
 TESTS: dict[str, Callable[[int, int, Fraction], Tails]] = {

@@ -89,7 +89,7 @@ METHODS = {
         Method("mid-p", "Mid-p", tails.mid_p, cost=100),
         Method("blaker", "Blaker", unequal_tails.blaker, **_UNEQUAL),
         Method("sterne", "Sterne", unequal_tails.sterne, **_UNEQUAL),
-        Method("bootstrap", "Bootstrap", tails.bootstrap, smooth=False, cost=200),
+        Method("bootstrap", "Bootstrap", tails.bootstrap, smooth=False, cost=100),
         Method("anytime", "Anytime", likelihood.anytime, two_sided_only=True, cost=30),
     )
 }
@@ -114,7 +114,7 @@ def find_method(method: MethodLike, *, name: str | None = None) -> Method:
     name = name or str(getattr(method, "__name__", type(method).__name__))
     title = name.replace("\\", "/").rpartition("/")[2]
     return _UsersMethod(
-        name, title, UserFormula(name, method), monotone=False, smooth=False, cost=20
+        name, title, UserFormula(name, method), monotone=False, smooth=False, cost=50
     )
 
 

@@ -26,8 +26,8 @@ def anytime(k: Floats, n: Floats, tail: float) -> Floats:
     the chance that it ever reaches 1/(1 - level) is at most 1 - level.
     """
     # The beta-binomial chance of k wins is C(2k, k) C(2n - 2k, n - k) / 4^n.
-    log_average = log_peak(k, 2 * k) + log_peak(n - k, 2 * (n - k))
-    return _dropped_by(log_peak(k, n) - log_average - math.log(2 * tail), k, n)
+    log_average = log_peak(k, k) + log_peak(n - k, n - k)
+    return _dropped_by(log_peak(k, n - k) - log_average - math.log(2 * tail), k, n)
 
 
 def _dropped_by(drop: Floats, k: Floats, n: Floats) -> Floats:
@@ -35,13 +35,13 @@ def _dropped_by(drop: Floats, k: Floats, n: Floats) -> Floats:
     with np.errstate(divide="ignore"):
         logit: Floats = np.where(k < n, np.log(k / (n - k)), -np.log(np.expm1(drop / n)))
     inner = (k < n) & (drop > 0)
-    drop, k, n, peak = drop[inner], k[inner], n[inner], logit[inner]
+    drop, k, losses, peak = drop[inner], k[inner], (n - k)[inner], logit[inner]
 
     def newton(x: Floats, i: Integers) -> tuple[Floats, Floats]:
         chance = Chance.from_logit(x)
-        error = drop[i] - deviance(k[i], n[i], chance)
-        return error, -error / excess(k[i], n[i], chance)
+        error = drop[i] - deviance(k[i], losses[i], chance)
+        return error, -error / excess(k[i], losses[i], chance)
 
-    guess = peak - np.sqrt(2 * drop * (1 / k + 1 / (n - k)))
+    guess = peak - np.sqrt(2 * drop * (1 / k + 1 / losses))
     logit[inner] = rising_root(newton, guess=guess, low=-MAX_LOGIT, high=peak, tolerance=1e-12)
     return logit

@@ -3,7 +3,7 @@
 import numpy as np
 
 from patiencelab.frequentist.arrays import Floats, Integers
-from patiencelab.frequentist.binomial import Chance, at_least, excess, pmf, upper_critical
+from patiencelab.frequentist.binomial import Chance, at_least, pmf, upper_critical
 from patiencelab.frequentist.methods.symmetry import Limits, continuous, mirrored
 from patiencelab.frequentist.quantiles import MAX_LOGIT, beta_logit
 from patiencelab.frequentist.search import rising_root
@@ -34,7 +34,7 @@ def mid_p(k: Floats, n: Floats, tail: float) -> Floats:
         chance = Chance.from_logit(x)
         half = pmf(k[i], n[i], chance) / 2
         mass = at_least(k[i], n[i], chance) - half
-        slope = half * (2 * k[i] * chance.q - excess(k[i], n[i], chance))
+        slope = half * (k[i] * chance.q + (n[i] - k[i]) * chance.p)
         error = np.log(mass / tail)
         return error, -error * mass / slope
 

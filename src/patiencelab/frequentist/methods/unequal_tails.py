@@ -21,6 +21,8 @@ from patiencelab.frequentist.methods.symmetry import mirrored
 from patiencelab.frequentist.quantiles import beta_logit
 from patiencelab.frequentist.search import first_true, rising_root
 
+_OUTWARDS = 5e-13
+
 
 @mirrored
 def blaker(k: Floats, n: Floats, tail: float) -> Floats:
@@ -84,6 +86,8 @@ def _first_accepted(
         error = np.log((upper + lower) / cutoff)
         return error, np.where(rise > fall, -error * (upper + lower) / (rise - fall), np.nan)
 
-    limit = jump.copy()
+    # A jump is itself accepted, and is often one count's lower limit and another's upper limit.
+    # Rounding outwards leaves no crack between the two, through which p = 1/2, say, could fall.
+    limit = jump - _OUTWARDS
     limit[early] = rising_root(newton, guess=end, low=start[early], high=end)
     return limit

@@ -61,12 +61,13 @@ class UserFormula:
         try:
             result = self._function(wins, games, level)
         except (Exception, SystemExit) as error:
-            # A function that is written for arrays alone fails on plain numbers in these ways.
-            if isinstance(error, TypeError | AttributeError | IndexError):
-                for size in (np.array([float(games)]), games):
-                    with suppress(Exception, SystemExit):
-                        low, high = self._function(np.array([float(wins)]), size, level)
-                        return _real([np.ravel(low), np.ravel(high)]).reshape(2)
+            # A function that is written for arrays may fail on plain numbers alone.
+            for size in (np.array([float(games)]), games):
+                with suppress(Exception, SystemExit):
+                    low, high = self._function(np.array([float(wins)]), size, level)
+                    limits = _real([np.ravel(low), np.ravel(high)]).reshape(2)
+                    if np.isfinite(limits).all():
+                        return limits
             raise self._fault(
                 f"raised {type(error).__name__}: {error}",
                 wins,
