@@ -8,9 +8,6 @@ from functools import reduce
 from statistics import NormalDist
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from patiencelab.core.display import Displayed
 from patiencelab.core.errors import InputError
 from patiencelab.core.formatting import counted, log10
@@ -20,6 +17,7 @@ from patiencelab.core.seeds import resolve_seed
 from patiencelab.core.serialising import NOT_IN_JSON
 from patiencelab.games.rules import CountingGame, Game, require_game
 from patiencelab.simulation.chunks import on_threads, parse_workers, spans
+from patiencelab.simulation.moments import Moments, moments, pooled
 from patiencelab.simulation.steering import Steering
 
 MIN_EFFECTIVE_SAMPLES = 100
@@ -100,43 +98,24 @@ def importance_sample(
         return summarise(game, reduce(absorb, chunks), seed=root, level=confidence)
 
 
-class Moments(NamedTuple):
-    """Some weights, in units of ``2**scale``: their mean, and their summed squared deviations."""
-
-    size: int
-    scale: int
-    mean: float
-    spread: float
-
-
-def moments(log2_weights: NDArray[np.float64]) -> Moments:
-    """Summarise weights that are given as logarithms to base 2."""
-    largest = log2_weights.max()
-    if largest == -math.inf:
-        return Moments(len(log2_weights), 0, 0.0, 0.0)
-    scale = math.ceil(largest)
-    with np.errstate(under="ignore"):
-        weights = np.exp2(log2_weights - scale)
-        return Moments(
-            len(weights), scale, float(weights.mean()), float(weights.var()) * len(weights)
-        )
-
-
-def pooled(*parts: Moments) -> Moments:
-    """Summarise the weights of several summaries together."""
-    size = sum(part.size for part in parts)
-    scale = max((part.scale for part in parts if part.mean), default=0)
-    means = [math.ldexp(part.mean, part.scale - scale) for part in parts]
-    mean = sum(part.size * own for part, own in zip(parts, means, strict=True)) / size
-    spread = sum(
-        math.ldexp(part.spread, 2 * (part.scale - scale)) + part.size * (own - mean) ** 2
-        for part, own in zip(parts, means, strict=True)
-    )
-    return Moments(size, scale, mean, spread)
+def weighted_p_value(found: WeightedEstimate, p: Fraction) -> float:
+    """Test a chance: return one minus the level at which the interval would just reach it."""
+    value = found.unrounded.estimate
+    if found.relative_error is None:
+        return 1.0
+    gap, variance = float(min(abs(p / value - 1), 10**9)), found.relative_error**2
+    if gap < 1e-100:
+        return 1.0
+    z_squared = 2 * gap * (gap / (variance + math.hypot(variance, 2 * gap / found.samples)))
+    return math.erfc(math.sqrt(z_squared / 2))
 
 
 def summarise(game: Game, weights: Moments, *, seed: int, level: float) -> WeightedEstimate:
-    """Turn weights into an estimate with its normal interval."""
+    """Turn weights into an estimate and its interval.
+
+    The weights can look level only because a rare kind of deal has not come up yet. So the normal
+    interval is widened, in quadrature, by Wilson's bound on the chance of what was never seen.
+    """
     samples, scale, mean, spread = weights
     relative = effective = 0.0
     found = Unrounded(Fraction(0), Fraction(0), Fraction(0), Fraction(1))
@@ -144,9 +123,8 @@ def summarise(game: Game, weights: Moments, *, seed: int, level: float) -> Weigh
         relative = math.sqrt(spread / (samples - 1) / samples) / mean
         effective = samples / (1 + spread / samples / mean**2)
         value = Fraction(mean) * Fraction(2) ** scale
-        # When all weights are equal, the only error left is their rounding.
-        rounding = (game.deck.size + abs(scale)) * 2.0**-48
-        margin = value * Fraction(-NormalDist().inv_cdf((1 - level) / 2) * relative + rounding)
+        z = -NormalDist().inv_cdf((1 - level) / 2)
+        margin = value * Fraction(math.hypot(z * relative, z**2 / samples))
         low, high = (min(max(value + end, Fraction(0)), Fraction(1)) for end in (-margin, margin))
         found = Unrounded(value, value * Fraction(relative), low, high)
     return WeightedEstimate(

@@ -2,6 +2,8 @@
 
 import sys
 from contextlib import suppress
+from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -23,8 +25,6 @@ from patiencelab.core.formatting import counted, level_text, one_in, percent, sp
 from patiencelab.core.parsing import parse_count, parse_level
 
 if TYPE_CHECKING:
-    from fractions import Fraction
-
     from patiencelab.games.rules import Game
     from patiencelab.simulation.importance import WeightedEstimate
     from patiencelab.simulation.runs import Run
@@ -140,8 +140,6 @@ def _play(
     shuffle: str,
     scheduler: str | None,
 ) -> "Run":
-    from functools import partial
-
     from patiencelab.files.run_file import simulate_to_file
     from patiencelab.simulation.runs import simulate
 
@@ -160,7 +158,7 @@ def _print_run(run: "Run", level: float) -> None:
     from patiencelab.frequentist.intervals import interval
 
     found = interval(run.wins, run.games, level=level)
-    low, high, rate = float(found.low), float(found.high), run.wins / run.games
+    low, high, rate = float(found.low), float(found.high), Fraction(run.wins, run.games)
     say(f"{run.game}, {run.shuffle} shuffle, seed {run.seed}")
     odds = f" ({one_in(rate)})" if 0 < rate < 1 else ""
     say(
@@ -198,7 +196,7 @@ def _print_estimate(found: "WeightedEstimate") -> None:
 
 
 def _print_exact(
-    game: "Game", low: "Fraction | float", high: "Fraction | float", *, fair: bool
+    game: "Game", low: Fraction | float, high: Fraction | float, *, fair: bool
 ) -> None:
     """Grade an interval, if the exact value is within easy reach."""
     from patiencelab.exact.answers import win_probability
