@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from patiencelab.core.formatting import level_text
 from patiencelab.core.serialising import jsonable
+from patiencelab.render.drawings import arrows_drawing, calls_drawing, clock_drawing
 from patiencelab.render.page import Section, asset, fill, page
 from patiencelab.study import lesson as tables
 from patiencelab.study.lesson import Lesson
@@ -45,6 +46,9 @@ def lesson_page(lesson: Lesson) -> str:
         "methods": {name: _METHOD_NAMES.get(name, name.title()) for name in tables.METHODS},
         "levels": [(level, level_text(level)) for level in tables.LEVELS],
         "counts": [(count, f"mod{count}") for count in tables.COUNTS],
+        "clock_drawing": clock_drawing,
+        "arrows_drawing": arrows_drawing,
+        "calls_drawing": calls_drawing,
         **stops,
         **lesson.games,
     }

@@ -5,12 +5,13 @@ indexed in the order of the controls' stops.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 import numpy as np
 
 from patiencelab.core.seeds import derive_seed, resolve_seed
+from patiencelab.core.serialising import NOT_IN_JSON
 from patiencelab.exact.answers import law, win_probability
 from patiencelab.exact.distances import binomial_law, distances
 from patiencelab.files.lookup import game
@@ -20,6 +21,7 @@ from patiencelab.frequentist.coverage import coverage
 from patiencelab.frequentist.intervals import interval
 from patiencelab.frequentist.quantiles import beta_quantile
 from patiencelab.simulation.records import outcomes
+from patiencelab.study.deals import Played, play
 from patiencelab.study.versions import versions
 
 LEVEL = 0.95
@@ -75,13 +77,17 @@ class Beliefs:
 
 @dataclass(frozen=True)
 class GameFacts:
-    """One game. The ``funnel`` holds the usual shares of wins after each of ``STOPS``."""
+    """One game. The ``funnel`` holds the usual shares of wins after each of ``STOPS``.
+
+    The ``example`` is a deal to draw where scripts do not run.
+    """
 
     exact: Fraction
     no_win_in_100: float
     funnel: Limits
     performance: Mapping[str, Mapping[float, list[Performance]]]
     beliefs: Beliefs
+    example: Played = field(metadata=NOT_IN_JSON)
 
 
 @dataclass(frozen=True)
@@ -142,7 +148,8 @@ def _facts(name: str, seed: int) -> GameFacts:
         for method in METHODS
     }
     no_win = float((1 - exact) ** 100)
-    return GameFacts(exact, no_win, Limits(low, high), performance, _beliefs(name, seed))
+    example = play(game(name), seed=derive_seed(seed, "lesson", "example"))
+    return GameFacts(exact, no_win, Limits(low, high), performance, _beliefs(name, seed), example)
 
 
 def _usual_range(trials: Floats, chance: Chance) -> tuple[Floats, Floats]:
