@@ -95,6 +95,7 @@ def _sweep_chart(sweep: Sweep, kind: str) -> Markup:
             drawn = {passes: rate for passes, rate in rates.items() if rate.departs == departs}
             _bars(c, drawn, colour, marker, label)
         c.exact(float(sweep.exact))
+        c.axes.update_datalim([(min(rates), 0)])
         if max(rates) > 30 * min(rates):
             c.log("x")
         else:
@@ -114,6 +115,9 @@ def _closing_chart(run: Closing, level: float) -> Markup:
         _bars(c, {rate.games / 1.1: rate for rate in run.rates}, ORANGE, "X", run.shuffle)
         _bars(c, {rate.games * 1.1: rate for rate in run.control}, BLUE, "o", "perfect")
         c.exact(float(run.exact))
+        # The widest intervals may run off the top, so that the narrow ones can be seen.
+        top = min(max(2.2 * float(run.exact), 1.3 * last.high, 1.3 * run.control[-1].high), 1.02)
+        c.axes.set_ylim(-0.03 * top, top)
         c.log("x")
         c.legend()
     return c.svg
