@@ -33,12 +33,12 @@ def jsonable(value: Any) -> Any:
         return value
     if isinstance(value, float):
         return float(value) if math.isfinite(value) else None
+    if hasattr(value, "to_json"):
+        return jsonable(value.to_json())
     if isinstance(value, Fraction):
         return exact_number(value)
     if isinstance(value, PurePath):
         return str(value)
-    if hasattr(value, "to_json"):
-        return jsonable(value.to_json())
     if hasattr(value, "tolist"):
         return jsonable(value.tolist())
     if isinstance(value, Mapping):

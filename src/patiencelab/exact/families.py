@@ -1,12 +1,17 @@
 """The two families of games that tend to a limit as the deck grows."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import count
 
-from flint import arb, ctx
+from flint import arb, ctx, fmpz_poly
 
 from patiencelab.core.errors import InputError
 from patiencelab.core.formatting import log10
+from patiencelab.exact.counting import no_hit_weight
+from patiencelab.exact.sweep import block_numbers
 from patiencelab.games.deck import Deck
 from patiencelab.games.rules import Clock, CountingGame, Game, built_in, count_to
 
@@ -60,6 +65,23 @@ class Frustration:
         with ctx.workprec(PRECISION):
             mantissa, exponent = arb(-self.suits).exp().mid().man_exp()
         return Irrational(int(mantissa), 2 ** -int(exponent))
+
+    @property
+    def depth(self) -> int:
+        """Where the alternating sum can be cut off: term k is below (e s)^k / k! on any deck."""
+        s = self.suits
+        return next(k for k in count(s) if k * (1 + math.log(s)) - math.lgamma(k + 1) < -s - 110)
+
+    def close_wins(self, sizes: Iterable[int]) -> dict[int, Fraction]:
+        """Return the chance of a win on rising deck sizes, to within 1e-47 of the limit's size."""
+        block, board, done = fmpz_poly(block_numbers(self.suits, self.suits)), fmpz_poly(1), 0
+        wins, length = {}, self.depth + 1
+        for cards in sizes:
+            board = board.mul_low(block.pow_trunc((cards - done) // self.suits, length), length)
+            done, depth = cards, min(length - 1, cards)
+            weight = no_hit_weight(board.coeffs(), cards, depth)
+            wins[cards] = Fraction(weight, math.perm(cards, depth))
+        return wins
 
     def game(self, cards: int) -> CountingGame:
         """Return the game on ``cards`` cards, a multiple of the suits."""

@@ -17,7 +17,7 @@ MAX_WORK = 6 * 10**7
 """The limit on the estimated work, in steps that take about a microsecond each."""
 
 _BITS_PER_STEP = 10**5  # adding polynomials of this many bits takes about as long as one step
-_PIECE_BITS = 10**8  # larger factors are multiplied in pieces, to keep the FFT's memory down
+_PIECE_BITS = 25 * 10**7  # larger factors are multiplied in pieces, to keep the FFT's memory down
 _MAX_COMPLEMENT = 10**6  # blocks
 
 
@@ -34,15 +34,17 @@ class RookCount:
     """A board whose rook numbers are in reach. ``work`` estimates the steps that they take."""
 
     def __init__(self, board: Board) -> None:
-        parts = Counter(board.parts())
-        self.most_rooks = sum(part.most_rooks * copies for part, copies in parts.items())
-        bits = _bits(self.most_rooks, board)
-        if bits > MAX_BITS:
-            raise LimitError(
-                f"Up to {self.most_rooks:,} cards can hit at once, and the exact sum would not fit "
-                "in memory: it is limited to about 15,000 such cards, or 10,000 in the largest "
-                "decks. Use fewer, or estimate the answer with `patiencelab simulate`."
-            )
+        parts: Counter[Board] = Counter()
+        self.most_rooks, bits_per_square = 0, _bits(1, board)
+        for part in board.parts():
+            parts[part] += 1
+            self.most_rooks += part.most_rooks
+            if self.most_rooks**2 * bits_per_square > MAX_BITS:
+                raise LimitError(
+                    "Too many cards can hit for the exact sum to fit in memory: the limit is "
+                    "about 16,000 called cards, or 10,000 in the largest decks. Use fewer, or "
+                    "estimate the answer with `patiencelab simulate`."
+                )
         self._parts = _plan_parts(parts, MAX_WORK, complemented=False)
         work = sum(plan.work for plan, _ in self._parts)
         if work > MAX_WORK:
@@ -51,7 +53,7 @@ class RookCount:
                 "overlapping sets of ranks. Use fewer suits or simpler calls, or estimate the "
                 "answer with `patiencelab simulate`."
             )
-        self.work = work + 10 * len(board.columns) + bits / 400
+        self.work = work + 10 * len(board.columns) + _bits(self.most_rooks, board) / 400
 
     def numbers(self) -> list[fmpz]:
         """Compute r_0, r_1, ..., up to the last that is not zero."""

@@ -7,9 +7,9 @@ that holds for ever after.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from itertools import count, pairwise
+from itertools import pairwise
 
 from flint import fmpz_poly
 
@@ -18,7 +18,6 @@ from patiencelab.core.progress import track
 from patiencelab.exact import counting
 from patiencelab.exact.families import Family, Frustration, Modulo
 from patiencelab.exact.rooks import MAX_WORK, RookCount
-from patiencelab.exact.sweep import block_numbers
 
 MIN_TOLERANCE = Fraction(1, 10**15)
 MAX_SUITS = 60
@@ -43,45 +42,38 @@ def _for_modulo(family: Modulo, tolerance: Fraction) -> int:
     with track("Finding the smallest deck", n) as advance:
         for first in range(called, called + n):
             sizes = range(first, first + n * (called + 1), n)
-            bottoms = [math.perm(cards, called) for cards in sizes]
-            wins = (counting.win(family.game(cards)) for cards in sizes)
-            tops = [int(win * bottom) for win, bottom in zip(wins, bottoms, strict=True)]
-            if steps := _steps_needed(tops, bottoms, family.limit, tolerance):
-                last_failure = max(last_failure, first + n * (steps - 1))
+            wins = {cards: counting.win(family.game(cards)) for cards in sizes}
+            if steps := _steps_needed(wins, family.limit, tolerance):
+                last_failure = max(last_failure, sizes[0] + n * (steps - 1))
             advance(1)
     return last_failure + 1
 
 
 def _for_frustration(family: Frustration, tolerance: Fraction) -> int:
-    """Cut the alternating sum off where its terms, below (e s)^k / k!, no longer matter."""
-    s = family.suits
+    """Prove it for the sum cut off at a fixed depth, which makes it a ratio of polynomials."""
+    s, limit = family.suits, family.limit
     if s > MAX_SUITS:
         raise LimitError(
             f"The smallest deck for frustration is limited to {MAX_SUITS} suits, not {s:,}."
         )
-    depth = next(k for k in count(s) if k * (1 + math.log(s)) - math.lgamma(k + 1) < -s - 110)
-    first = -(-depth // s)
-    block = fmpz_poly(block_numbers(s, s))
-    board = block.pow_trunc(first, depth + 1)
-    tops, bottoms = [], []
-    for ranks in range(first, first + depth + 1):
-        tops.append(counting.no_hit_weight(board.coeffs(), ranks * s, depth))
-        bottoms.append(math.perm(ranks * s, depth))
-        board = board.mul_low(block, depth + 1)
-    steps = _steps_needed(tops, bottoms, family.limit, tolerance)
-    ranks = first + steps
-    while not steps and ranks > 1:
-        exact = counting.win(family.game((ranks - 1) * s))
-        if abs(family.limit - exact) > tolerance * exact:
-            break
-        ranks -= 1
-    return ranks * s
+    first = -(-family.depth // s) * s
+    sizes = range(first, first + s * (family.depth + 1), s)
+    if steps := _steps_needed(family.close_wins(sizes), limit, tolerance):
+        return first + s * steps
+    for cards in range(first - s, 0, -s):
+        exact = counting.win(family.game(cards))
+        if abs(limit - exact) > tolerance * exact:
+            return cards + s
+    return s
 
 
-def _steps_needed(
-    tops: Sequence[int], bottoms: Sequence[int], limit: Fraction, tolerance: Fraction
-) -> int:
-    """Return the first m from which the condition always holds, given P at m = 0, ..., degree."""
+def _steps_needed(wins: Mapping[int, Fraction], limit: Fraction, tolerance: Fraction) -> int:
+    """Return the first step from which the condition always holds.
+
+    ``wins`` gives P on d + 1 evenly spaced decks, where P times (N)_d is a polynomial of degree d.
+    """
+    bottoms = [math.perm(cards, len(wins) - 1) for cards in wins]
+    tops = [int(win * bottom) for win, bottom in zip(wins.values(), bottoms, strict=True)]
     exact = _through(tops) * limit.denominator
     error = (_through(bottoms) * limit.numerator - exact) * tolerance.denominator
     margins = [exact * tolerance.numerator + sign * error for sign in (1, -1)]

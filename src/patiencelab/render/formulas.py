@@ -13,8 +13,9 @@ _LONGEST_TERM = 50
 
 def math(latex: str, *, block: bool = False) -> Markup:
     """Convert LaTeX to MathML. The result is not escaped, so users' text must never go in."""
-    markup = Markup(convert(latex, display="block" if block else "inline"))
-    markup = Markup(str(markup).replace(' xmlns="http://www.w3.org/1998/Math/MathML"', ""))
+    text = convert(latex.replace("(-1)", "({-1})"), display="block" if block else "inline")
+    text = text.replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")
+    markup = Markup(text.replace("<mo>&#x0002F;", '<mo lspace="0" rspace="0">&#x0002F;'))
     return Markup('<div class="formula" tabindex="0">{}</div>').format(markup) if block else markup
 
 
@@ -43,9 +44,9 @@ def signed(error: Number) -> str:
     """
     if error == float("inf"):
         return "beyond 10³⁰⁰"
-    text = percent(abs(error))
-    size = f"{number(abs(error) * 100)}%" if "e" in text else text
-    return ("−" if error < 0 else "+" if error else "") + size
+    size = max(error, -error)
+    text = f"{number(size * 100)}%" if "e" in percent(size) else percent(size)
+    return ("−" if error < 0 else "+" if error else "") + text
 
 
 def exact_value(value: Fraction) -> Markup:

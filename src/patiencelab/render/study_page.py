@@ -1,26 +1,30 @@
 """A study's page: the answer, each chapter's sections, the checks, and how to reproduce it."""
 
+from collections.abc import Sequence
 from importlib import import_module
-
-from markupsafe import Markup
+from types import ModuleType
 
 from patiencelab.render.page import Section, fill, page
 from patiencelab.study.results import StudyResults
 
 
-def study_page(results: StudyResults) -> str:
-    """Render a study. A chapter that needs scripts also has a ``scripts`` function."""
+def study_sections(results: StudyResults) -> list[Section]:
+    """Render every chapter, and the two sections that close a study."""
     sections: list[Section] = []
-    scripts: list[Markup] = []
     for name, result in results.chapters.items():
-        module = import_module(f"patiencelab.render.chapters.{name.replace('-', '_')}")
-        sections += module.sections(result, results)
-        if hasattr(module, "scripts"):
-            scripts += module.scripts()
+        sections += _renderer(name).sections(result, results)
     if results.checks:
         sections.append(Section("checks", "The checks", fill("checks.html", study=results)))
-    sections.append(
-        Section("reproduce", "How to reproduce it", fill("reproduce.html", study=results))
-    )
+    reproduce = fill("reproduce.html", study=results)
+    return [*sections, Section("reproduce", "How to reproduce it", reproduce)]
+
+
+def study_page(results: StudyResults, sections: Sequence[Section]) -> str:
+    """Put the sections on a page. A chapter that needs scripts also has a ``scripts`` function."""
+    scripts = (s for name in results.chapters for s in getattr(_renderer(name), "scripts", list)())
     lead = fill("answer.html", study=results)
     return page(results.title, lead=lead, sections=sections, scripts=list(dict.fromkeys(scripts)))
+
+
+def _renderer(chapter: str) -> ModuleType:
+    return import_module(f"patiencelab.render.chapters.{chapter.replace('-', '_')}")

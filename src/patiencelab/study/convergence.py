@@ -11,9 +11,9 @@ from patiencelab.exact.answers import win_probability
 from patiencelab.exact.families import Family, Frustration, Modulo
 from patiencelab.exact.limits import approximations
 from patiencelab.exact.series import corrections
+from patiencelab.exact.tolerance import MAX_SUITS
 
 LARGEST_DECK = 10**9
-_LARGEST_FRUSTRATION = 2000  # cards, every one of which is called
 _POINTS = 28
 _FITTED = 6  # the order is fitted on this many of the largest decks
 
@@ -35,21 +35,28 @@ class Errors:
 
 def convergence(family: Family, cards: int) -> tuple[Errors, ...]:
     """Follow the limit, and each correction, through decks that keep ``cards`` modulo the count."""
+    terms: tuple[Fraction, ...]
     if isinstance(family, Frustration):
-        top = max(_LARGEST_FRUSTRATION // family.suits, 4) if family.suits > 1 else 30
-        sizes = [ranks * family.suits for ranks in spread(2, top)]
+        exact = _frustration_wins(family)
         terms, orders = (), [1 if family.suits > 1 else None]
     else:
         sizes = deck_sizes(family, cards, LARGEST_DECK)
+        exact = {size: win_probability(family.game(size)) for size in sizes}
         series = corrections(family, cards, order=5)
         terms = series[:2]
         orders = [next((k + 1 for k in range(i, 5) if series[k]), None) for i in range(3)]
-    exact = {size: win_probability(family.game(size)) for size in sizes}
-    guesses = {size: approximations(family.limit, terms, size) for size in sizes}
+    guesses = {size: approximations(family.limit, terms, size) for size in exact}
     return tuple(
         _errors(i, order, {size: guesses[size][i] / p - 1 for size, p in exact.items() if p})
         for i, order in enumerate(orders)
     )
+
+
+def _frustration_wins(family: Frustration) -> dict[int, Fraction]:
+    s = family.suits
+    # With one suit the error is soon too small to see; with very many, the sums are slow.
+    most_ranks = 30 if s == 1 else LARGEST_DECK // s if s <= MAX_SUITS else 4 + 2000 // s
+    return family.close_wins(ranks * s for ranks in spread(2, most_ranks))
 
 
 def deck_sizes(family: Modulo, cards: int, largest: int) -> list[int]:

@@ -1,9 +1,10 @@
 """One deal played out, with what clock's theory says about it."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
+from patiencelab.core.display import Displayed
 from patiencelab.core.errors import InputError, LimitError
 from patiencelab.core.seeds import resolve_seed
 from patiencelab.exact.clock import MAX_PILES, win_given_piles
@@ -29,14 +30,18 @@ class Layout:
 
 
 @dataclass(frozen=True)
-class Played:
+class Played(Displayed):
     """A deal and its outcome. ``seed`` is None if the deal was given."""
 
     game: Game
-    deal: tuple[int, ...]
+    deal: tuple[str, ...]
     seed: int | None
-    outcome: Outcome
-    layout: Layout | None
+    won: bool
+    turned: int
+    hits: int | None
+    cheats: int | None
+    outcome: Outcome = field(repr=False)
+    layout: Layout | None = field(repr=False)
 
     def to_json(self) -> dict[str, object]:
         """Describe the game, with ranks by name."""
@@ -57,9 +62,9 @@ class Played:
         return {
             "game": self.game,
             "seed": self.seed,
-            "deal": list(map(rank_name, self.deal)),
-            "won": self.outcome.won,
-            "turned": self.outcome.turned,
+            "deal": self.deal,
+            "won": self.won,
+            "turned": self.turned,
             self.game.tallies: self.outcome.tally,
             **(theory or {}),
             "moves": moves,
@@ -67,7 +72,15 @@ class Played:
 
 
 def play(game: Game, *, deal: Cards | None = None, seed: int | str | None = None) -> Played:
-    """Play ``deal``, which lists the deck from the top, or else a shuffled deck."""
+    """Play ``deal``, which lists the deck from the top, or else a shuffled deck.
+
+    The result has ``won``, ``turned``, and ``hits`` or ``cheats``; the other is None.
+
+    >>> import patiencelab as lab
+    >>> played = lab.play(lab.game("mod3", ranks=3, suits=2), deal="2 3 A 3 2 A")
+    >>> played.won, played.turned, played.hits
+    (False, 5, 1)
+    """
     if require_game(game).deck.size > MAX_CARDS_IN_DEAL:
         raise LimitError(
             f"A game shown move by move can have at most {MAX_CARDS_IN_DEAL:,} cards, "
@@ -83,7 +96,10 @@ def play(game: Game, *, deal: Cards | None = None, seed: int | str | None = None
         drawn, cards = None, list(parse_cards(deal))
         game.deck.require_whole(cards)
     layout = lay_out_and_test(game, cards) if isinstance(game, Clock) else None
-    return Played(game, tuple(cards), drawn, play_deal(game, cards), layout)
+    outcome = play_deal(game, cards)
+    hits, cheats = (None, outcome.tally) if layout else (outcome.tally, None)
+    names = tuple(map(rank_name, cards))
+    return Played(game, names, drawn, outcome.won, outcome.turned, hits, cheats, outcome, layout)
 
 
 def lay_out_and_test(game: Clock, cards: list[int]) -> Layout:

@@ -43,7 +43,7 @@ def command(
         emit(played)
         return
     say(f"{played.game}{'' if played.seed is None else f', seed {played.seed}'}")
-    say(f"Deal: {_names(played.deal)}")
+    say(f"Deal: {' '.join(played.deal)}")
     say()
     if isinstance(played.game, CountingGame):
         _print_counting(played.game, played.outcome)

@@ -1,7 +1,7 @@
 """``patiencelab report``."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,11 +9,16 @@ from patiencelab.cli.options import REPORTS, Json, OutFolder
 from patiencelab.cli.output import emit, exact_text, say, table
 from patiencelab.core.formatting import counted, level_text, span
 
+if TYPE_CHECKING:
+    from patiencelab.study.results import StudyResults
+
 
 def command(
     study: Annotated[
         Path | None,
-        typer.Argument(metavar="STUDY.toml", help="A study file. Without one: clock and mod3."),
+        typer.Argument(
+            metavar="STUDY.toml", help="A study file, or a folder of them. Default: clock and mod3."
+        ),
     ] = None,
     out: OutFolder = REPORTS,
     seed: Annotated[
@@ -26,49 +31,55 @@ def command(
 ) -> None:
     """Run a study, and write its page and its results as JSON.
 
-    Exits with status 1 if a check fails; the page is written all the same.
+    Exits with status 1 if a check fails; the page is written all the same. A folder of studies
+    also gets an index page.
 
     \b
     Examples:
       patiencelab report
       patiencelab report analysis/binomial-limit.toml --out pages
     """
-    from patiencelab.core.progress import track
-    from patiencelab.core.serialising import json_text
-    from patiencelab.files.writing import prepare_output, write_whole
-    from patiencelab.study.runner import open_study, run_study
+    from patiencelab.render.reports import open_folder, write_index, write_reports
+    from patiencelab.study.runner import open_study
 
-    plan = open_study(study)
-    page, data = (out / f"{plan.path.stem}.{suffix}" for suffix in ("html", "json"))
-    for path in (page, data):
-        prepare_output(path, inputs=plan.inputs)
-    results = run_study(plan, seed=seed, allow_code=allow_code)
-    with track("Drawing the page"):
-        from patiencelab.render.study_page import study_page
-
-        html = study_page(results)
-    write_whole(data, json_text(results) + "\n")
-    write_whole(page, html)
-
-    if json:
-        emit(results)
-    else:
-        say(f"{results.title} (seed {results.seed})")
-        for answer in results.answers:
-            say(f"{answer.label}: {exact_text(answer.exact)}")
-            if answer.wilson and answer.games and answer.wins is not None:
-                say(
-                    f"  {counted(answer.wins, 'win')} in {counted(answer.games, 'game')}; "
-                    f"{level_text(results.level)} interval "
-                    f"{span(answer.wilson.low, answer.wilson.high)}"
-                )
-        if results.checks:
-            say()
-            table(["Result", "Check"], [(c.status, c.name) for c in results.checks], align="ll")
-            say()
-        for check in results.checks:
-            if not check.passed:
-                say(f"{check.name}: {check.status}. {check.detail}")
-        say(f"Wrote {page} and {data}")
-    if not results.passed:
+    folder = study if study is not None and study.is_dir() else None
+    studies = open_folder(folder) if folder else [open_study(study)]
+    written = []
+    for done in write_reports(studies, out, seed=seed, allow_code=allow_code):
+        written.append(done)
+        if not json:
+            _print(done.results)
+            say(f"Wrote {done.files[0]} and {done.files[1]}")
+            if folder:
+                say()
+    passed = all(done.results.passed for done in written)
+    index = write_index(written, out) if folder else None
+    if json and folder:
+        checks = [check for done in written for check in done.results.checks]
+        files = [index, *(file for done in written for file in done.files)]
+        emit({"passed": passed, "checks": checks, "files": files})
+    elif json:
+        emit(written[0].results)
+    elif folder:
+        say(f"Wrote {index}")
+    if not passed:
         raise typer.Exit(1)
+
+
+def _print(results: "StudyResults") -> None:
+    say(f"{results.title} (seed {results.seed})")
+    for answer in results.answers:
+        say(f"{answer.label}: {exact_text(answer.exact)}")
+        if answer.wilson and answer.games and answer.wins is not None:
+            say(
+                f"  {counted(answer.wins, 'win')} in {counted(answer.games, 'game')}; "
+                f"{level_text(results.level)} interval "
+                f"{span(answer.wilson.low, answer.wilson.high)}"
+            )
+    if results.checks:
+        say()
+        table(["Result", "Check"], [(c.status, c.name) for c in results.checks], align="ll")
+        say()
+    for check in results.checks:
+        if check.status != "passed":
+            say(f"{check.name}: {check.status}. {check.detail}")

@@ -5,7 +5,6 @@ import math
 from markupsafe import Markup
 from matplotlib.ticker import MaxNLocator
 
-from patiencelab.core.formatting import log10
 from patiencelab.render.charts import INK, MUTED, RULE, SERIES, chart
 from patiencelab.render.formulas import number
 from patiencelab.render.limits import error_chart, limit_finding, powers_of_ten
@@ -116,22 +115,14 @@ def _distance_chart(found: Limiting, detail: Detail) -> Markup:
 
 
 def _growth_chart(found: Limiting, detail: Detail) -> Markup:
-    alt = (
-        f"The chance of winning {found.label} against deck size, for each way of growing the deck."
-    )
+    alt = f"The chance of winning {found.label} against deck size, for each way of growing."
     with chart(alt, x="Cards in the deck", y="Chance of a win") as c:
         for growth, marker, colour in zip(detail.growth, _MARKERS, SERIES, strict=False):
-            c.axes.plot(
-                growth.cards, growth.log10_win, marker=marker, color=colour, ms=3, label=growth.way
-            )
-            if growth.leads_to:
-                c.axes.axhline(log10(growth.leads_to), color=colour, ls=":", lw=1)
-        if found.limit.win:
-            here = found.limit.game.deck.size, log10(found.limit.win)
-            c.axes.plot(*here, "*", color=INK, ms=10, label="exact, for this deck")
-        anchor = log10(found.limit.limit)
-        c.axes.set_ylim(2 * anchor - 0.3, min(anchor / 2, anchor + 1) + 0.1)
+            wins = [10**power for power in growth.log10_win]
+            c.axes.plot(growth.cards, wins, marker=marker, color=colour, ms=3, label=growth.way)
+            c.axes.axhline(float(growth.leads_to), color=colour, ls=":", lw=1)
+        here = found.limit.game.deck.size, float(found.limit.win)
+        c.axes.plot(*here, "*", color=INK, ms=10, label="exact, for this deck")
         c.log("x")
-        powers_of_ten(c)
         c.legend(2)
     return c.svg

@@ -18,10 +18,7 @@ def sections(result: Result, study: StudyResults) -> list[Section]:
 def _section(number: int, theory: Theory) -> Section:
     trial, charts, drawings = theory.trial, [], []
     if trial:
-        charts = [
-            law_chart(trial.fewest_cheats, title="Cycles among the bottom cards"),
-            law_chart(trial.lazy_turned, title="Running through the deck"),
-        ]
+        charts = [law_chart(trial.fewest_cheats, title="Cycles among the bottom cards")]
         drawings = _drawings(trial) if theory.game.deck.ranks <= MOST_PILES else []
     body = fill("study/trees.html", theory=theory, charts=charts, drawings=drawings)
     title = f"Why the chance of {theory.label} is {fraction_text(theory.exact)}"

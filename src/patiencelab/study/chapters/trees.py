@@ -72,13 +72,12 @@ def run(context: Context) -> Result:
     checks: list[Check] = []
     for case in distinct_games(context):
         if isinstance(case.game, Clock):
+            trial = None
             try:
                 trial = _trial(case.game, random.Random(context.seed_for("trees", case.label)))
-            except LimitError as error:
-                trial = None
-                checks.append(Check(f"{case.label}: the tree test against play", str(error)))
-            else:
                 checks += _checks(case, trial)
+            except LimitError as error:
+                checks.append(Check(f"{case.label}: the tree test against play", str(error)))
             games.append(Theory(case.label, case.exact, trial, case.game))
     return Result(tuple(games), tuple(checks))
 
