@@ -7,12 +7,13 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.optimize import brentq
-from scipy.special import betainc, betaln, expit
+from scipy.special import betaln, expit
 
 from patiencelab.bayesian.priors import BetaPrior, Prior, parse_prior
 from patiencelab.core.display import Displayed
 from patiencelab.core.errors import InputError
 from patiencelab.core.parsing import parse_level, parse_tally
+from patiencelab.frequentist.binomial import Chance, beta_cdf
 from patiencelab.frequentist.quantiles import beta_quantile
 
 Region = tuple[tuple[float, float], ...]
@@ -52,7 +53,9 @@ class BetaPosterior(Displayed):
         a, b = np.where(x < 0, self.a, self.b), np.where(x < 0, self.b, self.a)
         # Where p underflows, the first term of the series is the whole of it.
         first = np.minimum(-a * abs(x) - np.log(a) - betaln(a, b), 0)
-        tail = np.where(-abs(x) < _UNDERFLOW, np.exp(first), betainc(a, b, expit(-abs(x))))
+        tail = np.where(
+            -abs(x) < _UNDERFLOW, np.exp(first), beta_cdf(a, b, Chance.from_logit(-abs(x)))
+        )
         return np.where(x < 0, tail, 1 - tail)
 
 
@@ -74,7 +77,7 @@ def beta_posterior(
         )
     a, b, tail = chosen.a + k, chosen.b + (n - k), (1 - level) / 2
     sd = math.sqrt(a * b / (a + b + 1)) / (a + b)
-    low, high = (float(beta_quantile(a, b, tail, upper=upper)) for upper in (False, True))
+    low, high = (beta_quantile(a, b, tail, upper=upper) for upper in (False, True))
     return BetaPosterior(a, b, level, a / (a + b), sd, low, high)
 
 
@@ -83,7 +86,7 @@ def _shortest(a: float, b: float, level: float) -> tuple[float, float]:
 
     def limits(split: float) -> tuple[float, float]:
         below, above = (1 - level) * expit(split), (1 - level) * expit(-split)
-        return float(beta_quantile(a, b, below)), float(beta_quantile(a, b, above, upper=True))
+        return beta_quantile(a, b, below), beta_quantile(a, b, above, upper=True)
 
     def log_density_ratio(split: float) -> float:
         low, high = limits(split)
@@ -93,5 +96,5 @@ def _shortest(a: float, b: float, level: float) -> tuple[float, float]:
         return (a - 1) * math.log1p(gap / low) - (b - 1) * math.log1p(gap / (1 - high))
 
     if a <= 1 or log_density_ratio(-100) < 0:
-        return 0.0, float(beta_quantile(a, b, 1 - level, upper=True))
+        return 0.0, beta_quantile(a, b, 1 - level, upper=True)
     return limits(brentq(log_density_ratio, -100, 1, xtol=1e-10))

@@ -1,6 +1,7 @@
 """Sample the posterior of one win probability, and hold the draws to the exact posterior."""
 
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -42,6 +43,10 @@ class Fit(Displayed):
     agreement: float
     trace: Any = field(repr=False, compare=False, metadata=NOT_IN_JSON)
 
+    def holds(self, p: float | Fraction) -> bool:
+        """Tell whether the interval holds ``p``. It never holds 0 or 1, however close it comes."""
+        return 0 < p < 1 and self.low <= p <= self.high
+
 
 def fit(
     wins: int | str,
@@ -82,6 +87,9 @@ def fit(
     else:
         source, low, high = reference.method, reference.low, reference.high
     mean, sd = moments(log_odds)
+    # The distribution function is slow at trillions of games, and smooth enough to interpolate.
+    nodes = np.quantile(log_odds, np.linspace(0, 1, 1001))
+    levels = np.interp(log_odds, nodes, reference.log_odds_cdf(nodes))
     return Fit(
         wins=k,
         games=n,
@@ -95,6 +103,6 @@ def fit(
         limits_from=source,
         diagnostics=diagnostics,
         reference=reference,
-        agreement=agreement_p_value(reference.log_odds_cdf(log_odds), diagnostics.ess_bulk),
+        agreement=agreement_p_value(levels, diagnostics.ess_bulk),
         trace=draws.trace({"wins": k, "games": n}),
     )

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import expit
 
 from patiencelab.core.formatting import log10
+from patiencelab.frequentist.binomial import log_peak
 
 
 def softplus_rise(centre: float, step: ArrayLike) -> NDArray[np.float64]:
@@ -33,30 +34,19 @@ def log_power(base: Fraction, exponent: float) -> float:
     return exponent * log10(base) * math.log(10) if base else -math.inf
 
 
-def log_beta_kernel(a: float | Fraction, b: float | Fraction, p: Fraction) -> float:
+def log_likelihood(wins: float, losses: float, p: Fraction) -> float:
+    """Return the log of the binomial probability of these counts, which need not be whole."""
+    k, total = Fraction(wins), Fraction(wins) + Fraction(losses)
+    # The large terms cancel inside these ratios, in exact arithmetic.
+    won = log_power(p * total / k, wins) if wins else 0.0
+    lost = log_power((1 - p) * total / (total - k), losses) if losses else 0.0
+    return float(log_peak(np.array([wins], float), np.array([losses], float))[0]) + won + lost
+
+
+def log_beta_kernel(a: float, b: float, p: Fraction) -> float:
     """Return log(p^a (1 - p)^b / B(a, b)): the log-density of the log-odds under Beta(a, b).
 
     >>> round(math.exp(log_beta_kernel(2, 3, Fraction(1, 2))), 12)
     0.375
     """
-    a, b = Fraction(a), Fraction(b)
-    total = a + b
-    # Stirling's formula takes out the large terms, which then cancel in exact arithmetic.
-    at_mean = 0.5 * math.log(a * b / total / (2 * math.pi))
-    at_mean += _stirling_error(total) - _stirling_error(a) - _stirling_error(b)
-    return at_mean + log_power(p * total / a, float(a)) + log_power((1 - p) * total / b, float(b))
-
-
-def log_binomial_mass(wins: int, games: int, p: Fraction) -> float:
-    """Return the logarithm of the chance of exactly ``wins`` wins."""
-    losses = games - wins
-    if wins == 0 or losses == 0:
-        return log_power(p, wins) + log_power(1 - p, losses)
-    return log_beta_kernel(wins, losses, p) + math.log(games / (wins * losses))
-
-
-def _stirling_error(value: Fraction) -> float:
-    x = float(value)
-    if x < 50:
-        return math.lgamma(x) - (x - 0.5) * math.log(x) + x - 0.5 * math.log(2 * math.pi)
-    return (1 / 12 - (1 / 360 - 1 / (1260 * x * x)) / (x * x)) / x
+    return log_likelihood(a, b, p) + math.log(a * b / (a + b))

@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from patiencelab.bayesian.diagnostics import Diagnostics
-from patiencelab.bayesian.stack import az, make_trace, nutpie, pytensor, quietly
+from patiencelab.bayesian.stack import az, interpreted, make_trace, nutpie, quietly
+from patiencelab.core.errors import InputError
 from patiencelab.core.progress import track
 from patiencelab.core.seeds import derive_seed
 
@@ -28,6 +29,10 @@ _STATISTICS = {
     "n_steps": "n_steps",
     "acceptance_rate": "mean_tree_accept",
 }
+
+
+class SamplingError(InputError):
+    """The model cannot be sampled on these data at all."""
 
 
 @dataclass(frozen=True)
@@ -69,9 +74,7 @@ class Sampler:
     """A compiled model. ``names`` are the variables to keep."""
 
     def __init__(self, model: Any, names: Sequence[str]) -> None:
-        # Only the density needs machine code. The rest runs in Python, and needs no C compiler.
-        plain = pytensor.config.change_flags(mode="FAST_COMPILE", cxx="")
-        with track("Compiling the model"), quietly(), plain:
+        with track("Compiling the model"), interpreted():  # nutpie asks Numba for the density
             self._compiled = nutpie.compile_pymc_model(model, var_names=names)
         self._names = names
 
@@ -90,6 +93,10 @@ class Sampler:
         except KeyboardInterrupt:
             running.cancel()
             raise
+        except RuntimeError as error:
+            raise SamplingError(
+                "The sampler found no point at which the model allows these data. Check the counts."
+            ) from error
         shapes = self._compiled.shapes
         return Draws(
             {name: _column(values, name, shapes[name], settings) for name in self._names},

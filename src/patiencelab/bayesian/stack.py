@@ -40,6 +40,13 @@ with quietly():
 _DATATREE = not az.__version__.startswith("0.")
 
 
+@contextmanager
+def interpreted() -> Iterator[None]:
+    """Run graphs in Python unless told otherwise: quick to start, and in need of no C compiler."""
+    with quietly(), pytensor.config.change_flags(mode="FAST_COMPILE", cxx=""):
+        yield
+
+
 def make_trace(
     groups: Mapping[str, Mapping[str, ArrayLike]], dims: Mapping[str, list[str]] | None = None
 ) -> Any:

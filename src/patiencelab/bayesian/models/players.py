@@ -12,6 +12,7 @@ from patiencelab.bayesian.sampling import Sampler
 from patiencelab.bayesian.stack import pm, pt
 from patiencelab.bayesian.tallies import parse_tallies
 
+_FIRST = 16
 _SIZES = 16
 
 
@@ -35,10 +36,12 @@ def players_model(wins: Sequence[int], games: Sequence[int]) -> Any:
         log_odds = pm.Deterministic("log_odds", data["centre"] + step)
         p, q = pm.Deterministic("p", pt.sigmoid(log_odds)), pt.sigmoid(-log_odds)
         pm.Deterministic("spread", tau * p * q / pt.sqrt(1 + tau**2 * p * q))
-        pooled = log_likelihood_ratio(data["won"] + 0.5, data["lost"] + 0.5, data["centre"], step)
+        pooled = log_likelihood_ratio(data["a"], data["b"], data["centre"], step)
         pm.Potential("prior_and_pooled_likelihood", pooled + pt.log(scale))
-        shapes = (data["over_q"] / q + data["over_p"] / p) / tau**2
-        pm.Potential("dispersion", pt.sum(data["weight"] * log_rising(shapes, data["count"])))
+        shapes = pt.stack([1 / q, 1 / p, 1 / (p * q)]) / tau**2  # a, b and a + b
+        first = data["factors"] * pt.log1p(np.arange(_FIRST + 1) / shapes[:, None])
+        rest = data["weight"] * log_rising(shapes[data["which"]] + _FIRST, data["count"])
+        pm.Potential("dispersion", first.sum() + rest.sum())
     return model
 
 
@@ -46,28 +49,28 @@ def players_data(wins: NDArray[np.int64], games: NDArray[np.int64]) -> dict[str,
     """Return the values of the model's data containers.
 
     A player's beta-binomial likelihood is the binomial one times three rising factorials: of a with
-    the wins, of b with the losses, and, dividing, of a + b with the games. Equal ones are merged.
+    the wins, of b with the losses, and, dividing, of a + b with the games. Their first factors are
+    taken one by one and the rest by Stirling's series, and equal terms are merged.
     """
-    terms = [
-        (count, sign * times, over_q, over_p)
-        for counts, sign, over_q, over_p in (
-            (wins, 1, 1, 0),
-            (games - wins, 1, 0, 1),
-            (games, -1, 1, 1),
-        )
-        for count, times in zip(*np.unique(counts, return_counts=True), strict=True)
-    ]
-    won, lost = float(wins.sum()), float((games - wins).sum())
-    a, b = won + 0.5, lost + 0.5
+    factors, terms = [], []
+    for shape, (counts, sign) in enumerate(((wins, 1), (games - wins, 1), (games, -1))):
+        rest = np.maximum(counts - _FIRST, 0)
+        factors.append(sign * np.append((counts[:, None] > np.arange(_FIRST)).sum(0), rest.sum()))
+        distinct, times = np.unique(rest, return_counts=True)
+        terms.append(np.array([np.full_like(distinct, shape), distinct, sign * times]))
+    shapes, count, weight = np.hstack(terms)
+    a, b = wins.sum() + 0.5, (games - wins).sum() + 0.5
     groups = np.array_split(np.sort(games), min(len(games), _SIZES))
-    return dict(
-        zip(("count", "weight", "over_q", "over_p"), np.array(terms, float).T, strict=True)
-    ) | {
-        "won": won,
-        "lost": lost,
+    return {
+        "a": a,
+        "b": b,
         "centre": np.log(a / b),
         "players": np.array([len(group) for group in groups], float),
         "variance": np.array([(a + b) ** 2 / (a * b * group.mean()) for group in groups]),
+        "factors": np.array(factors, float),
+        "which": shapes,
+        "count": count.astype(float),
+        "weight": weight.astype(float),
     }
 
 

@@ -14,12 +14,14 @@ def log_likelihood_ratio(wins: Any, losses: Any, centre: Any, step: Any) -> Any:
 
 
 def log_rising(x: Any, count: Any) -> Any:
-    """Return the logarithm of x (x + 1) ... (x + count - 1) / x^count, which is 0 at infinite x."""
-    small, large = pt.minimum(x, 200.0), pt.maximum(x, 50.0)
-    direct = pt.gammaln(small + count) - pt.gammaln(small) - count * pt.log(small)
-    stirling = (large + count - 0.5) * pt.log1p(count / large) - count
-    stirling -= count / (large + count) / (12 * large)
-    return pt.switch(x < 100, direct, stirling)
+    """Return the logarithm of x (x + 1) ... (x + count - 1) / x^count, for x of 16 or more.
+
+    Stirling's series is good to 1e-9 there. A difference of log-gammas is slower, and loses every
+    digit as x grows.
+    """
+    end = x + count
+    errors = (1 / end - 1 / x) / 12 - (1 / end**3 - 1 / x**3) / 360
+    return (end - 0.5) * pt.log1p(count / x) - count + errors
 
 
 def _softplus_rise(centre: Any, step: Any) -> Any:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
-from patiencelab.bayesian.logarithms import chance, log_binomial_mass
+from patiencelab.bayesian.logarithms import chance, log_likelihood
 from patiencelab.bayesian.models.terms import log_likelihood_ratio
 from patiencelab.bayesian.models.units import Units
 from patiencelab.bayesian.priors import BetaPrior, Prior, parse_prior
@@ -57,7 +57,7 @@ def win_data(wins: int, games: int, prior: Prior) -> dict[str, np.float64]:
         "won": wins,
         "games": games,
         "prior_at_centre": prior.log_odds_density(p),
-        "likelihood_at_centre": log_binomial_mass(wins, games, p),
+        "likelihood_at_centre": log_likelihood(wins, games - wins, p),
     }
     return {name: np.float64(value) for name, value in values.items()}
 
