@@ -31,7 +31,7 @@ class EntryReader:
 
     def __init__(self, layout: Layout, game: Game, counts: CountReader, *, anonymise: bool):
         self.kind, self.game, self.counts, self.anonymise = layout.kind, game, counts, anonymise
-        self.columns = value_columns(layout)
+        self.columns = layout.value_columns()
         role_of = layout.role_of()
         self.roles = [role_of[column] for column in self.columns]
         self._possible = cache(self._possible_values)
@@ -123,11 +123,6 @@ class EntryReader:
             return frozenset(law(self.game, name))
         except LimitError:
             return range(name == "turned", self.game.deck.size + 1)
-
-
-def value_columns(layout: Layout) -> list[int]:
-    """List the columns that hold results, from left to right."""
-    return sorted(column for column, role in layout.role_of().items() if role != "player")
 
 
 def _tally(given: dict[str, int]) -> tuple[int, int, list[Fault]]:

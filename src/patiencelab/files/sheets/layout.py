@@ -34,6 +34,10 @@ class Layout:
         """Map each column that is read to its role."""
         return {column: role for role, columns in self.roles.items() for column in columns}
 
+    def value_columns(self) -> list[int]:
+        """List the columns that hold results, from left to right."""
+        return sorted(column for column, role in self.role_of().items() if role != "player")
+
     def holds_results(self, cells: Sequence[Cell]) -> bool:
         """Tell whether a row looks like results under this header, rather than like words."""
         if self.kind == TALLY:
@@ -65,8 +69,11 @@ def find_layout(grid: Grid, options: SheetOptions) -> Layout | None:
 
 
 def _names_players(layout: Layout) -> bool:
-    headings = (heading_role(layout.headings[i]) for i in layout.roles.get("player", ()))
-    return any(found and found[0] in ("player", "group") and found[1] for found in headings)
+    """Tell a heading such as Team or Your name from a name such as Team A."""
+    headings = (layout.headings[column] for column in layout.roles.get("player", ()))
+    return any(
+        heading_role(text) and (len(words(text)) == 1 or "name" in words(text)) for text in headings
+    )
 
 
 def _is_results(layout: Layout, below: Sequence[Row]) -> bool:
@@ -137,6 +144,10 @@ def _results(
             return COLUMN_PER_GAME, {"result": chosen["result"]} | checks
         return ROW_PER_GAME, {"result": chosen["result"]} | laws
     numbered = found.get("numbered", [])
+    bare = [headings[column] for column in numbered if headings[column].isdecimal()]
+    if len(bare) == 1 or any(int(text[:9]) != place for place, text in enumerate(bare, 1)):
+        # Bare numbers head games only as 1, 2, 3 and so on; otherwise they are years, or results.
+        numbered = [column for column in numbered if not headings[column].isdecimal()]
     if _are_games(numbered, below, has_rival=len(counts) > 1 or "result" in found):
         return COLUMN_PER_GAME, {"result": numbered} | counts
     if counts and "games" not in counts and "total" in found and "result" not in found:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import Counter
+from itertools import takewhile
 from pathlib import Path
 
 from patiencelab.core.errors import InputError, LimitError, quoted
@@ -37,7 +38,7 @@ def read_sheet(path: Path, game: Game, options: SheetOptions | None = None) -> S
 def _read(content: bytes, game: Game, options: SheetOptions) -> Sheet:
     grid, layout, notes = find_results(content, options)
     _require_own_laws(layout, game)
-    remarks = Remarks()
+    remarks = Remarks(notes=notes)
     records, reader = read_records(grid, layout, game, options, remarks)
     if options.totals:
         records = without_totals(records, reader, remarks, named="player" in layout.roles)
@@ -73,14 +74,14 @@ def _played(
     records: list[Record], layout: Layout, options: SheetOptions, remarks: Remarks
 ) -> list[Record]:
     """Keep the rows that hold games, each under a name, and note the faults of the others."""
-    last = next((number for number, _, entry in reversed(records) if not entry.empty), 0)
+    footnotes = _footnotes(records)
     named, previous = "player" in layout.roles, ""
     played = []
     for record in records:
         number, name, entry = record
         if entry.faults:
             remarks.faults += [(number, fault) for fault in entry.faults]
-        if entry.empty and layout.kind == ROW_PER_GAME and _is_unfinished(number, last):
+        if entry.empty and layout.kind == ROW_PER_GAME and number not in footnotes:
             remarks.faults.append((number, Fault("the result is empty")))
         elif not (entry.games or entry.faults) and (entry.empty or not name):
             remarks.leave_out(number, "no results")
@@ -98,9 +99,13 @@ def _played(
     return played
 
 
-def _is_unfinished(number: int, last_result: int) -> bool:
-    """A lone cell below the results, with a gap between, is a footnote rather than a game."""
-    return number <= last_result + 1 and last_result > 0
+def _footnotes(records: list[Record]) -> set[int]:
+    """Find the rows of words that stand apart below the results, and name no player."""
+    tail = list(takewhile(lambda record: record[2].empty, reversed(records)))[::-1]
+    results = records[: len(records) - len(tail)]
+    names = {name for _, name, _ in results} if tail else set()
+    last = results[-1][0] if results else -1
+    return {n for i, (n, name, _) in enumerate(tail, 1) if n > last + i and name not in names}
 
 
 def _require_games(records: list[Record], layout: Layout, games: int, wins: int) -> None:
@@ -152,7 +157,7 @@ def _columns(layout: Layout, *, anonymise: bool) -> tuple[Column, ...]:
 
 def _laws(records: list[Record], reader: EntryReader, notes: list[str]) -> dict[str, Counter[int]]:
     """Count each law's values. The rules give those of a win, so there a blank loses nothing."""
-    places = {name: place for place, name in enumerate(reader.roles) if name in LAWS}
+    places = {name: reader.roles.index(name) for name in LAWS if name in reader.roles}
     entries = Counter(entry for _, _, entry in records) if places else Counter()
     laws: dict[str, Counter[int]] = {}
     for name, place in places.items():

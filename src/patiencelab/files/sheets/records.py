@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from operator import itemgetter
 
 from patiencelab.files.sheets.counts import CountReader
-from patiencelab.files.sheets.entries import Entry, EntryReader, value_columns
+from patiencelab.files.sheets.entries import Entry, EntryReader
 from patiencelab.files.sheets.faults import Fault
 from patiencelab.files.sheets.grid import (
     MAX_CELLS,
@@ -29,10 +29,11 @@ Record = tuple[int, str, Entry]
 
 @dataclass
 class Remarks:
-    """The rows that are bad, and those that are left out, by the reason for it."""
+    """The rows that are bad, those that are left out by their reason, and other notes."""
 
     faults: list[tuple[int, Fault]] = field(default_factory=list)
     left_out: dict[str, list[int]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
 
     def leave_out(self, number: int, reason: str) -> None:
         """Note a row that holds no results."""
@@ -51,7 +52,7 @@ def read_records(
         names.append(known_names.setdefault(name, name))
         places.append(distinct.setdefault(cells, len(distinct)))
     role_of = layout.role_of()
-    counted = [i for i, column in enumerate(value_columns(layout)) if role_of[column] != "result"]
+    counted = [i for i, column in enumerate(layout.value_columns()) if role_of[column] != "result"]
     counts = CountReader(
         (cells[place] for cells in distinct for place in counted),
         separator=grid.separator,
@@ -65,7 +66,7 @@ def read_records(
 def _rows(
     grid: Grid, layout: Layout, options: SheetOptions, remarks: Remarks
 ) -> Iterator[tuple[int, str, tuple[Cell, ...]]]:
-    columns, players = value_columns(layout), layout.roles.get("player", [])
+    columns, players = layout.value_columns(), layout.roles.get("player", [])
     pick = itemgetter(*columns) if len(columns) > 1 else lambda cells: (cells[columns[0]],)
     header, width = pick(layout.headings), len(layout.headings)
     most_rows = layout.row + MAX_CELLS // len(columns)

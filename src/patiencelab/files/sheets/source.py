@@ -87,9 +87,7 @@ def _workbook(content: bytes, options: SheetOptions) -> tuple[Grid, Layout | Non
         raise InputError(f"It has no such worksheet. Give --worksheet one of: {everything}.")
     layouts = {place: find_layout(grids[place], options) for place in places}
     found = [
-        place
-        for place, layout in layouts.items()
-        if layout and any(n > layout.row and layout.holds_results(c) for n, c in grids[place].top)
+        place for place, layout in layouts.items() if layout and _is_filled_in(grids[place], layout)
     ] or [place for place in places if layouts[place]][:1]
     if len(found) > 1:
         raise InputError(
@@ -100,6 +98,12 @@ def _workbook(content: bytes, options: SheetOptions) -> tuple[Grid, Layout | Non
     others = [other for other in filled if other != place]
     notes = [f"Worksheet {names([place])} is read, and not {names(others)}."] if others else []
     return grids[place], layouts[place], notes
+
+
+def _is_filled_in(grid: Grid, layout: Layout) -> bool:
+    columns = layout.value_columns()
+    below = (cells for number, cells in grid.top if number > layout.row)
+    return any(text_at(cells, column) for cells in below for column in columns)
 
 
 def _named(grids: list[Grid], name: str) -> list[int]:

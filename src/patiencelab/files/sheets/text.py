@@ -9,6 +9,7 @@ from functools import partial
 
 from patiencelab.core.errors import InputError, quoted
 from patiencelab.files.sheets.grid import MAX_COLUMNS, MAX_ROWS, Grid, Row, too_many
+from patiencelab.files.sheets.vocabulary import outcome
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
 _LONGEST_LINE = 1_000_000
@@ -43,7 +44,11 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str | None]:
         guess = _guess_encoding(content)
         text = content.decode(guess, errors="replace")
     if "\0" in text:
-        raise InputError("It is neither text nor a workbook. Save it as CSV, TSV, xlsx or ods.")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError(
+            f"It is no workbook, and no text either: line {line} has a NUL character. "
+            "Save it as CSV, TSV, xlsx or ods."
+        )
     return text.replace("\ufeff", "").removesuffix("\x1a"), guess
 
 
@@ -116,7 +121,7 @@ def _rows(content: bytes, separator: str) -> Iterator[Row]:
             if len(cells) > MAX_COLUMNS:
                 raise too_many(MAX_COLUMNS, "columns")
             if len(record) > 1:
-                _check_quotes(record, separator, len(cells))
+                _check_quotes(record, cells, separator)
             record.clear()
             number += 1
             yield number, cells
@@ -126,10 +131,13 @@ def _rows(content: bytes, separator: str) -> Iterator[Row]:
         ) from None
 
 
-def _check_quotes(lines: list[str], separator: str, width: int) -> None:
+def _check_quotes(lines: list[str], cells: list[str], separator: str) -> None:
     """A cell may hold line breaks, but stray quotation marks must not swallow whole rows."""
     list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
-    full = [line for line in lines if line.count(separator) >= max(width - 1, 1)]
-    shapes = {len(re.split(re.escape(separator) + r"(?! )", line)) for line in full}
-    if len(full) > 1 and shapes == {width}:
-        raise csv.Error
+    for cell in cells:
+        inside = cell.splitlines()
+        for line in inside if len(inside) > 1 else ():
+            pieces = [piece.strip() for piece in line.split(separator)[1:]]
+            has_result = any(piece.isdigit() or outcome(piece) is not None for piece in pieces)
+            if has_result and len(pieces) >= len(cells) - 2:
+                raise csv.Error

@@ -126,3 +126,8 @@ def _check_last(kept: Sequence[Record], remarks: Remarks) -> None:
     elif summary_label(name) and last.games > max(games * 0.8, *(r[2].games for r in played[:-1])):
         detail = f"{wins} wins in {games} games, not {last.wins} in {last.games} ({_REMEDY})"
         remarks.faults.append((number, Fault("it looks like totals, but the rows have", detail)))
+    elif (last.games, last.wins) == (games, wins):
+        remarks.notes.append(
+            f"Row {number} equals the sum of the two above, and is counted as a player. "
+            "If it holds totals, call it Total."
+        )

@@ -133,7 +133,7 @@ def heading_role(heading: str) -> tuple[str, bool] | None:
     if said and set(said) <= _TOTAL:
         return "total", True
     numbers = [word for word in said if word.isdigit()]
-    ordinals = {"st", "nd", "rd", "th", "play", "w", "l"}
+    ordinals = {"st", "nd", "rd", "th", "play", *(("w", "l") if {"w", "l"} <= core else ())}
     if len(numbers) == 1 and core - {*numbers} <= _GAME | _RESULT | ordinals:
         return "numbered", True
     if core & _WINS and core & _LOSSES:

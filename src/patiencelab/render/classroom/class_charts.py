@@ -54,7 +54,10 @@ def learning_chart(results: ClassResults) -> Markup:
             c.log("x")
         else:
             c.axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
-        c.axes.set_ylim(bottom=-0.02 * c.axes.get_ylim()[1])
+        # The first few games would otherwise squeeze all the rest into a sliver.
+        later = high[np.array(games) * 20 >= games[-1]]
+        top = min(1.3 * max(later.max(), float(results.exact)), 1.02)
+        c.axes.set_ylim(-0.02 * top, top)
         c.legend()
     return c.svg
 
@@ -70,9 +73,10 @@ def posterior_chart(results: ClassResults) -> Markup:
             c.axes.plot(learning.chances, density, dashes, color=colour, label=label)
         c.axes.fill_between(learning.chances, density, color=BLUE, alpha=0.15, linewidth=0)
         c.exact(float(results.exact), vertical=True)
-        c.axes.set_ylim(0, 1.08 * density.max())
+        # With no win or no loss a density rises without bound at one end, which is cut off.
+        c.axes.set_ylim(0, 1.08 * max(curve[6:-6].max() for _, curve in learning.curves))
         c.axes.xaxis.set_major_locator(MaxNLocator(5 if learning.high > 0.01 else 3))
-        c.legend(2 if len(learning.curves) > 2 else 3)
+        c.legend(4 if results.sheet.games < 1000 else 2)
     return c.svg
 
 

@@ -35,12 +35,14 @@ def classroom_page(results: ClassResults, *, command: str) -> str:
         ),
         section("learning", "Learning as results come in", charts=learning),
     ]
-    if results.pooling:
+    if len(results.players) > 1:
         test = results.homogeneity
         deals = player_charts.deals_chart(test) if test and test.deals else None
-        slopes = player_charts.pooling_chart(results, results.pooling)
         sections.append(section("alike", "Do the players differ?", test=test, chart=deals))
-        sections.append(section("pooling", "A fairer rate for each player", chart=slopes))
+    if results.pooling:
+        slopes = player_charts.pooling_chart(results, results.pooling)
+        title = "A fairer rate for each player"
+        sections.append(section("pooling", title, chart=slopes, most=player_charts.MOST_SLOPES))
     if results.laws:
         charts = [
             law_chart(law.comparison, label="this class") for law in results.laws if law.comparison

@@ -15,7 +15,7 @@ from patiencelab.study.classroom.results import ClassResults
 
 MOST_NAMED = 45
 MOST_DRAWN = 2000
-_MOST_SLOPES = 150
+MOST_SLOPES = 150
 _KINDS = ((True, BLUE, "o", "holds the exact value"), (False, ORANGE, "D", "misses it"))
 Item = TypeVar("Item")
 
@@ -41,7 +41,7 @@ def _by_name(results: ClassResults, alt: str) -> Markup:
                 c.axes.hlines(places, low, high, color=colour, linewidth=1.6)
                 c.axes.plot(estimate, places, marker, color=colour, label=label)
         c.exact(float(results.exact), vertical=True)
-        c.axes.set_yticks(range(len(players)), [shortened(x.name, 22) for x in players])
+        c.axes.set_yticks(range(len(players)), [shortened(x.name, 20) for x in players])
         c.axes.set_ylim(len(players) - 0.4, -0.6)
         c.axes.tick_params(axis="y", length=0)
         c.axes.xaxis.set_major_locator(MaxNLocator(5))
@@ -63,7 +63,9 @@ def _side_by_side(results: ClassResults, alt: str) -> Markup:
                 for point in ((place, x.low), (place, x.high), (np.nan, np.nan))
             ]
             if points:
-                c.axes.plot(*np.array(points).T, color=colour, linewidth=width)
+                c.axes.plot(
+                    *np.array(points).T, color=colour, linewidth=max(width, 0.6 * (not covers))
+                )
                 c.axes.plot([], [], color=colour, label=label)
         shares = np.array([(place, x.estimate) for place, x in drawn]).T
         c.axes.plot(*shares, color=INK, linewidth=0.9, drawstyle="steps-mid", label="share won")
@@ -81,12 +83,12 @@ def _thinned(items: Sequence[Item], most: int) -> list[Item]:
 def pooling_chart(results: ClassResults, pooling: Pooling) -> Markup:
     """Draw each record's rate alone, partly pooled and fully pooled, joined by a line."""
     pairs = zip(results.players, pooling.rates, strict=True)
-    slopes = _thinned(sorted({(x.estimate, rate) for x, rate in pairs}), _MOST_SLOPES)
+    slopes = _thinned(sorted({(x.estimate, rate) for x, rate in pairs}), MOST_SLOPES)
     alt = (
         f"Players' own rates, from {significant(slopes[0][0])} to {significant(slopes[-1][0])}, "
         "each joined to its partly pooled rate and to the class's rate."
     )
-    with chart(alt, x="How much of the class's play is used", y="Estimated chance of a win") as c:
+    with chart(alt, x="How much of the class’s play is used", y="Estimated chance of a win") as c:
         for alone, partly in slopes:
             rates = [alone, partly, results.pooled.estimate]
             c.axes.plot(

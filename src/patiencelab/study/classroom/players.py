@@ -72,6 +72,7 @@ def grade(
     sizes, times = np.unique(games, return_counts=True)
     exactly = coverage("wilson", p=exact, games=sizes, level=level)
     miss = exactly.too_low + exactly.too_high
+    miss[miss < 1e-250] = 0  # a p that underflows is rounded up, so these would be too large
     observed = sum(not player.covers for player in graded)
     variance = float(times @ (miss * exactly.coverage))
     return graded, Misses(observed, float(times @ miss), variance**0.5)

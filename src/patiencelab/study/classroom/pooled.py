@@ -105,10 +105,9 @@ def learn(sheet: Sheet, exact: Fraction, level: float) -> Learning:
     shown = dict.fromkeys(
         next(step for step in steps if step.games * share >= sheet.games) for share in (16, 4, 1)
     )
-    low = max(min(step.posterior.mean - 3.5 * step.posterior.sd for step in shown), 0)
-    high = min(max(step.posterior.mean + 3.5 * step.posterior.sd for step in shown), 1)
-    chances = np.linspace(low, high, 801)[1::2]
     last = steps[-1].posterior
+    reach = (4 if len(shown) == 1 else 8) * last.sd
+    chances = np.linspace(max(last.mean - reach, 0), min(last.mean + reach, 1), 601)[1::2]
     curves = tuple((step, _density(step.posterior, chances)) for step in shown)
     covers = last.low <= exact <= last.high
     return Learning(last.mean, last.low, last.high, covers, steps, chances, curves)

@@ -23,7 +23,8 @@ MAX_PLAYERS = 100_000
 class ClassResults:
     """A graded class. ``players`` leaves out those of the sheet who played no game.
 
-    ``homogeneity`` and ``pooling`` are None for a single player; the former also has a limit.
+    ``homogeneity`` and ``pooling`` are None for a single player, and from a billion games.
+    With no win or no loss there is nothing to pool either.
     """
 
     game: Game
@@ -43,8 +44,11 @@ class ClassResults:
 
     @property
     def players_differ(self) -> bool | None:
-        """Whether the players differ more than chance allows; None if that was not tested."""
-        return None if self.homogeneity is None else self.homogeneity.p_value <= 1 - self.level
+        """Whether the players differ more than chance allows; None if the test cannot tell."""
+        test, rate = self.homogeneity, 1 - self.level
+        if test is None or (test.deals and rate < test.p_value < 2 / test.deals):
+            return None
+        return test.p_value <= rate
 
     @property
     def passed(self) -> bool:
@@ -81,11 +85,11 @@ def grade_class(sheet: Sheet, game: Game, *, level: float, seed: int) -> ClassRe
     exact = win_probability(game)
     players, misses = grade(active, exact, level)
     alike = pooling = None
-    if len(players) > 1:
-        pooling = pool_partly(players, exact, level, derive_seed(seed, "pooling"))
-        if sheet.games <= MAX_GAMES:
-            wins, games = [x.wins for x in players], [x.games for x in players]
-            alike = homogeneity(wins, games, seed=derive_seed(seed, "homogeneity"))
+    if len(players) > 1 and sheet.games <= MAX_GAMES:
+        wins, games = [x.wins for x in players], [x.games for x in players]
+        alike = homogeneity(wins, games, seed=derive_seed(seed, "homogeneity"))
+        if 0 < sheet.wins < sheet.games:
+            pooling = pool_partly(players, exact, level, derive_seed(seed, "pooling"))
     return ClassResults(
         game=game,
         exact=exact,

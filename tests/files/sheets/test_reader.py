@@ -1,0 +1,196 @@
+"""Rows: names, totals, bad rows, and the values of laws."""
+
+import json
+import re
+
+import pytest
+
+TALLY = "player,games,wins\nAsh,40,3\nElm,25,0\n"
+CLEAN = [("Ash", 40, 3), ("Elm", 25, 0)]
+
+
+def test_the_sample_sheets_give_what_is_expected(root, read, refusal):
+    folder = root / "data" / "sheets"
+    samples = json.loads((folder / "expected.json").read_text())["sheets"]
+    assert {sample["file"] for sample in samples} == {path.name for path in folder.glob("*sv")}
+    for sample in samples:
+        if "bad_rows" in sample:
+            message = refusal(folder / sample["file"])
+            assert [int(n) for n in re.findall(r"row (\d+):", message)] == sample["bad_rows"]
+        else:
+            sheet = read(folder / sample["file"])
+            found = {"players": len(sheet.players), "games": sheet.games, "wins": sheet.wins}
+            assert found.items() <= sample.items()
+
+
+def test_names_stay_text(tallies):
+    names = [
+        "007",
+        "7",
+        "NA",
+        "null",
+        "1e3",
+        "TRUE",
+        "=1+1",
+        "<b>x</b>",
+        "Max",
+        "All Stars",
+        "Sum Tree",
+    ]
+    rows = "".join(f"{name},10,1\n" for name in names)
+    assert [row[0] for row in tallies("player,games,wins\n" + rows)] == names
+
+
+def test_repeated_names_are_merged_and_told(read):
+    sheet = read("player,games,wins\nRed Élm,4,1\nAsh,1,0\nred  e\u0301lm ,6,2\n")
+    assert [(x.name, x.games, x.wins) for x in sheet.players] == [("Red Élm", 10, 3), ("Ash", 1, 0)]
+    assert sheet.notes == ("Merged as one player, 'Red Élm': rows 2 and 4.",)
+
+
+@pytest.mark.parametrize(
+    ("text", "row"),
+    [
+        (TALLY + "Total,65,3", 4),
+        (TALLY + "\nGRAND TOTAL:,65,3", 5),
+        (TALLY + "Summe,65,", 4),
+        (TALLY + ",65,3", 4),
+        (TALLY + "All,65,3", 4),
+        (TALLY + "Total for 9b,65,3", 4),
+        (TALLY + "Average,32.5,1.5", 4),
+        (TALLY + "Collected on Monday", 4),
+        (TALLY + "Oak,,", 4),
+        ("player,games,wins\nTotal,65,3\nAsh,40,3\nElm,25,0", 2),
+        ("player,games,wins\nAsh,40,3\nSubtotal,40,3\nElm,25,0\nSubtotal,25,0\nTotal,65,3", 6),
+    ],
+)
+def test_rows_that_are_no_players_are_left_out_and_told(read, tallies, text, row):
+    assert tallies(text) == CLEAN
+    assert re.match(rf"Not counted \(.*\b{row}\.", read(text).notes[0])
+
+
+def test_totals_of_single_games(read, refusal):
+    assert read("player,result\nAsh,W\nAsh,W\nElm,L\nTotal,2").games == 3
+    assert read("Name,1,2\nAsh,1,0\nElm,1,1\nTotal,2,1").games == 4
+    assert read("Name,1,2\nAsh,1,0\nElm,0,1\nTotal,1,1").games == 4
+    assert "adds up to 1, not 2" in refusal("player,result\nAsh,W\nElm,L\nTotal,2")
+
+
+@pytest.mark.parametrize(
+    ("rows", "words"),
+    [
+        ("Total,75,3", "row 4: the totals disagree with the other rows: games (column B) adds up"),
+        ("Total,65,4", "wins (column C) adds up to 3, not 4"),
+        ("Total for 9b,75,3", "row 4: it looks like totals"),
+        (",75,3", "row 4: the name is empty"),
+        ("Oak,5,1\n9b,70,4", "row 5: it equals the sum of the rows above"),
+        ("Total,65 games,3 wins", "row 4: games (column B) is not a whole number"),
+    ],
+)
+def test_totals_that_disagree_or_hide(refusal, rows, words):
+    assert words in refusal(TALLY + rows)
+
+
+def test_a_possible_total_of_two_rows_is_counted_but_told(read):
+    sheet = read(TALLY + "9b,65,3")
+    assert sheet.games == 130
+    assert "equals the sum" in sheet.notes[0]
+
+
+def test_a_player_called_total(tallies, refusal):
+    assert "--no-totals" in refusal(TALLY + "Total,10,1")
+    assert tallies(TALLY + "Total,10,1", totals=False) == [*CLEAN, ("Total", 10, 1)]
+    assert tallies("player,result\nTotal,win\nMean,loss") == [("Total", 1, 1), ("Mean", 1, 0)]
+
+
+def test_names_written_once(tallies, refusal):
+    text = "player,result\nAsh,W\n,L\nElm,L\n,L"
+    assert "--fill-down" in refusal(text)
+    assert tallies(text, fill_down=True) == [("Ash", 2, 1), ("Elm", 2, 0)]
+
+
+def test_one_message_names_every_bad_row_and_its_cause(refusal):
+    text = "player,games,wins,losses\nA,5,25,\nB,5,,\n\nC,ten,-1,0\nD,5,1,3\nE,5,1,4\n,5,1,4"
+    assert refusal(text).splitlines()[1:] == [
+        "  row 2: there are more wins than games: 25 against 5",
+        "  row 3: wins (column C) is empty (write 0 for none)",
+        "  row 5: games (column B) is not a whole number: 'ten'",
+        "  row 5: wins (column C) is negative: '-1'",
+        "  row 6: wins and losses do not add up to the games: 1 + 3 against 5",
+        "  row 8: the name is empty (if it is the name above, give --fill-down)",
+    ]
+
+
+def test_many_bad_rows_are_named_by_cause(refusal):
+    message = refusal("player,result\n" + "A,draw\n" * 500 + "A,win\nA,?\nA,\nA,win\n")
+    assert "rows 2 to 501 and 503: result (column B) is neither a win nor a loss" in message
+    assert "row 504: the result is empty" in message
+
+
+def test_a_game_without_a_result_is_bad_even_at_the_end(refusal):
+    message = refusal("player,result\nAsh,win\nAsh,\nAsh,\n\nAsh,")
+    assert re.findall(r"row (\d+):", message) == ["3", "4", "6"]
+
+
+def test_a_footnote_under_single_games_is_told(read):
+    assert read("player,result\nAsh,win\n\nPlayed on Monday").notes == (
+        "Not counted (no results): row 4.",
+    )
+
+
+def test_a_row_total_is_held_against_its_games(refusal):
+    assert "wins column disagrees" in refusal("Name,1,2,Wins\nAsh,W,L,2")
+
+
+@pytest.mark.parametrize(
+    ("game", "row", "words"),
+    [
+        ("clock", "loss,3,1", "turned is impossible"),
+        ("clock", "loss,53,1", "turned is impossible"),
+        ("clock", "loss,20,13", "cheats is impossible"),
+        ("clock", "win,51,0", "a win turns all 52 cards"),
+        ("clock", "win,52,1", "a win has no cheats"),
+        ("clock", "loss,52,1", "a loss turns fewer than 52"),
+        ("clock", "loss,40,0", "a loss has 1 or more cheats"),
+        ("clock", "loss,51,2", "too few cards are left"),
+        ("mod3", "loss,0,1", "turned is impossible"),
+        ("mod3", "loss,5,13", "hits is impossible"),
+        ("mod3", "loss,52,2", "too few cards are left"),
+    ],
+)
+def test_values_that_break_the_rules(refusal, game, row, words):
+    tally = "cheats" if game == "clock" else "hits"
+    assert f"row 2: {words}" in refusal(f"player,result,cards turned,{tally}\nAsh,{row}", game)
+
+
+def test_a_counting_game_can_be_lost_on_the_last_card(read):
+    sheet = read("player,result,cards turned,hits\nAsh,loss,52,1", "mod3")
+    assert sheet.laws == {"turned": {52: 1}, "hits": {1: 1}}
+
+
+def test_a_column_of_the_other_game_points_to_the_wrong_game(refusal):
+    assert "Check --game" in refusal("player,result,cheats\nAsh,loss,2", "mod3")
+
+
+def test_blank_laws_are_filled_in_for_wins_only(read):
+    sheet = read("player,result,turned,cheats\nA,win,,\nA,loss,40,\nA,loss,,\n")
+    assert sheet.laws == {"turned": {52: 1, 40: 1}}
+    assert sheet.notes == ("Empty turned is read as 52 for 1 win.",)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "player,games,wins\nSecret,Secret,1\nElm,1,2",
+        "Secret,4,1\nElm,2,0",
+        "player,result\nAsh,Secret",
+    ],
+)
+def test_anonymised_errors_hold_no_cell(refusal, text):
+    assert "Secret" in refusal(text)
+    assert "Secret" not in refusal(text, anonymise=True)
+
+
+def test_anonymised_sheets_hold_no_name(read):
+    sheet = read("Secret,games,wins\nSecret,4,1\nAsh,1,0\nsecret,2,0", anonymise=True)
+    assert [player.name for player in sheet.players] == ["Player 1", "Player 2"]
+    assert "secret" not in repr(sheet).lower()

@@ -1,0 +1,171 @@
+"""Workbooks: their kinds of cell, their worksheets, and what they unpack to."""
+
+import datetime
+import io
+import zipfile
+
+import pytest
+
+from patiencelab.core.errors import LimitError
+
+HEADER = ["player", "games", "wins"]
+ROWS = [HEADER, ["Ash", 40, 3], ["007", 1200, 95]]
+CLEAN = [("Ash", 40, 3), ("007", 1200, 95)]
+SHEET = "xl/worksheets/sheet1.xml"
+
+
+def rewritten(content, part, old, new):
+    buffer = io.BytesIO()
+    with (
+        zipfile.ZipFile(io.BytesIO(content)) as source,
+        zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as target,
+    ):
+        assert old in source.read(part)
+        for name in source.namelist():
+            data = source.read(name)
+            target.writestr(name, data.replace(old, new, 1) if name == part else data)
+    return buffer.getvalue()
+
+
+@pytest.fixture(params=["xlsx", "ods"])
+def book(request):
+    return request.getfixturevalue(request.param)
+
+
+def test_a_workbook_reads_as_its_text_does(tallies, book):
+    assert tallies(book(ROWS)) == CLEAN
+    assert tallies(book([[], ["", "Title"], *(["", *row] for row in ROWS)])) == CLEAN
+    assert tallies(book([HEADER, ["Ash", "40", 3.0], ["007", "1,200", 95]])) == CLEAN
+    assert tallies(book([HEADER, [7, 0.07 * 100, 1]])) == [("7", 7, 1)]
+
+
+def test_rows_are_numbered_as_the_spreadsheet_shows_them(refusal, book):
+    assert "row 5: there are more wins" in refusal(book([[""], [""], HEADER, [""], ["Ash", 1, 2]]))
+
+
+def test_a_fraction_is_not_read_as_thousands(refusal, book):
+    assert "is not a whole number: '1.234'" in refusal(book([HEADER, ["Ash", 1.234, 1]]))
+
+
+def test_true_and_false_cells(tallies, xlsx):
+    assert tallies(xlsx([["player", "won"], ["Ash", True], ["Ash", False]])) == [("Ash", 2, 1)]
+
+
+@pytest.mark.parametrize(
+    ("value", "words"),
+    [
+        (datetime.date(2026, 1, 13), "is a date"),
+        ("#REF!", "is an error value"),
+        ("=1-1", "is a formula with no saved value"),
+    ],
+)
+def test_special_cells_are_never_taken_for_empty_ones(refusal, xlsx, value, words):
+    assert f"row 2: wins (column C) {words}" in refusal(xlsx([HEADER, ["Ash", 4, value]]))
+    wide = [["Name", "Game 1", "Game 2"], ["Ash", "L", value]]
+    assert f"row 2: result (column C) {words}" in refusal(xlsx(wide))
+
+
+def test_formulas_give_their_saved_values(tallies, xlsx):
+    content = xlsx([HEADER, ["Ash", 40, "=1+2"]])
+    assert tallies(rewritten(content, SHEET, b"</f><v />", b"</f><v>3</v>")) == [("Ash", 40, 3)]
+
+
+def test_special_cells_that_do_not_matter(read, tallies, xlsx):
+    content = xlsx(
+        [[*HEADER, "rate"], ["Ash", 40, 3, "#DIV/0!"], ["Total", "=SUM(B2)", "=SUM(C2)"]]
+    )
+    assert tallies(content) == [("Ash", 40, 3)]
+    assert read(content).notes == ("Not counted (totals, with no values): row 3.",)
+
+
+def test_a_merged_name_belongs_to_all_its_rows(tallies, xlsx, ods):
+    rows = [["player", "result"], ["Ash", "W"], ["", "L"], ["Elm", "L"]]
+    expected = [("Ash", 2, 1), ("Elm", 1, 0)]
+    assert tallies(xlsx(rows, edit=lambda sheet: sheet.merge_cells("A2:A3"))) == expected
+    rows[1][0] = ("Ash", {"numberrowsspanned": 2})
+    assert tallies(ods(rows)) == expected
+
+
+def test_a_merged_count_is_counted_once(read, xlsx):
+    def merge(sheet):
+        sheet.merge_cells("B2:B3")
+        sheet.merge_cells("C2:C3")
+
+    sheet = read(xlsx([HEADER, ["Ash", 40, 3], ["Elm"]], edit=merge))
+    assert (sheet.games, sheet.notes) == (40, ("Not counted (no results): row 3.",))
+
+
+def test_the_one_worksheet_with_results_is_found_and_told(read, xlsx):
+    sheet = read(xlsx([["Play ten games each."]], [HEADER], ROWS, []))
+    assert sheet.games == 1240
+    assert sheet.notes[0].startswith("Worksheet 3 ('Class 3') is read, and not 1")
+
+
+def test_several_worksheets_with_results_need_a_choice(read, refusal, xlsx):
+    content = xlsx(ROWS, [HEADER, ["Oak", 7, 1]])
+    assert "1 ('Class 1') and 2 ('Class 2') all hold results" in refusal(content)
+    assert "Class" not in refusal(content, anonymise=True)
+    assert read(content, worksheet="class 2").games == read(content, worksheet="2").games == 7
+    assert "no such worksheet" in refusal(content, worksheet="9c")
+
+
+def test_a_worksheet_of_bad_rows_is_not_passed_over(refusal, xlsx):
+    assert "all hold results" in refusal(xlsx(ROWS, [HEADER, ["Oak", "ten", "one"]]))
+
+
+def test_repeated_ods_rows_are_games(read, ods):
+    assert read(ods([["player", "result"], ["Ash", "L"]], repeat_last=500)).games == 500
+
+
+def test_empty_cells_that_fill_the_page_cost_nothing(tallies, ods, xlsx):
+    filler = [("", {"numbercolumnsrepeated": 16384})]
+    assert tallies(ods([*ROWS, filler], repeat_last=1_048_000)) == CLEAN
+    styled = b'<row r="1048576"><c r="XFD1048576" s="0"/></row></sheetData>'
+    assert tallies(rewritten(xlsx(ROWS), SHEET, b"</sheetData>", styled)) == CLEAN
+
+
+def test_one_far_cell(read, xlsx):
+    far = b'<row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>'
+    with pytest.raises(LimitError, match="XFD1048576"):
+        read(rewritten(xlsx(ROWS), SHEET, b"</sheetData>", far))
+
+
+@pytest.mark.parametrize(
+    ("row", "times", "words"),
+    [
+        (["Ash", 1, 0], 10**9, "rows"),
+        ([(1, {"numbercolumnsrepeated": 10**9})], 1, "columns"),
+        ([(1, {"numbercolumnsrepeated": 1000})], 10**6, "cells"),
+        (["x" * 30_000], 10**6, "characters"),
+    ],
+    ids=["rows", "columns", "cells", "characters"],
+)
+def test_ods_repeats_are_refused_before_they_are_unpacked(read, ods, row, times, words):
+    with pytest.raises(LimitError, match=words):
+        read(ods([HEADER, row], repeat_last=times))
+
+
+def test_a_zip_bomb(read, xlsx):
+    bomb = rewritten(xlsx(ROWS), SHEET, b"</sheetData>", b" " * 30_000_000 + b"</sheetData>")
+    with pytest.raises(LimitError, match="unpacks to"):
+        read(bomb)
+
+
+def test_one_long_text_used_many_times(read, tmp_path):
+    import xlsxwriter
+
+    with xlsxwriter.Workbook(tmp_path / "long.xlsx") as workbook:
+        workbook.add_worksheet().write_column(0, 0, ["x" * 30_000] * 7000)
+    with pytest.raises(LimitError, match="characters"):
+        read(tmp_path / "long.xlsx")
+
+
+def test_files_that_are_no_workbook(refusal, xlsx):
+    other = io.BytesIO()
+    with zipfile.ZipFile(other, "w") as archive:
+        archive.writestr("results.csv", "player,games,wins")
+    assert "no workbook" in refusal(other.getvalue())
+    assert "damaged" in refusal(xlsx(ROWS)[:2000])
+    assert "old xls" in refusal(b"\xd0\xcf\x11\xe0" + bytes(100))
+    entity = b'<!DOCTYPE worksheet [<!ENTITY a "aaaa">]><worksheet'
+    assert "damaged" in refusal(rewritten(xlsx(ROWS), SHEET, b"<worksheet", entity))
