@@ -32,6 +32,7 @@ function drawFace(parent, card, place, marks = "") {
   const rank = rankOf(card);
   const face = drawPiece(parent, place, `face ${suitOf(card) % 2 ? "red" : "black"} ${marks}`, "blank");
   face.dataset.card = card;
+  face.style.setProperty("--rank", rank);
   const pip = (on, x, y, size) => {
     const transform = `translate(${x} ${y}) scale(${y > 0 ? -size : size})`;
     draw(on, "use", { href: `#shape-${SUIT_WORDS[suitOf(card)]}`, transform });

@@ -9,6 +9,8 @@ function onDial(pile, radius) {
 /** Return `show(arrows)`, which draws them and gives the verdict. One not yet known is null. */
 function clockGraph(svg) {
   const [WIDTH, HEIGHT, NODE] = [390, 320, 14];
+  // By the hours that they span: short arrows bow in to clear the dial, long ones out to clear the king.
+  const BOWS = [0, 0.2, 0.25, 0.2, 0.05, -0.15, 0.25, 0.15, -0.05, -0.2, -0.25, -0.2];
   let arrows = [];
   let cycles = [];
 
@@ -31,9 +33,7 @@ function clockGraph(svg) {
       const away = untangled < 0.5 ? heading(from, places[KING]) : Math.atan2(branches.length ? y : -1, x);
       return [-0.6, 0.6].map((side) => beyond(from, 54, away + side));
     }
-    // On the dial, short arrows bow in to clear the other hours, and long ones out to clear the king.
-    const hours = (arrows[pile] - pile + 12) % 12;
-    const bow = arrows[pile] === KING ? 0 : hours === 5 || hours > 7 ? -0.2 : 0.2;
+    const bow = arrows[pile] === KING ? 0 : BOWS[(arrows[pile] - pile + 12) % 12];
     const ring = cycles.find((cycle) => cycle.includes(pile));
     const bend = bow + ((ring ? -0.9 / ring.length : 0) - bow) * untangled;
     const [dx, dy] = [to.x - from.x, to.y - from.y];

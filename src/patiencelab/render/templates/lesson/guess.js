@@ -17,7 +17,6 @@
   const paintChart = (guess, truth) => {
     const svg = widget.part("chart");
     chart = plot(svg, {
-      height: 340,
       left: 70,
       x: { min: 1, max: MOST * 1.8, log: true, label: "Games played", format: commas,
            ticks: svg.clientWidth < 480 ? [1, 100, 10000] : [1, 10, 100, 1000, 10000, 100000] },

@@ -22,7 +22,6 @@
 
   const glide = glider(([top, ...numbers]) => {
     const chart = plot(widget.part("chart"), {
-      height: 340,
       x: { min: 0, max: players + 1, label: "Player", ticks: [1, 25, 50, 75, 100], format: commas },
       y: { min: 0, max: top, label: "Chance of a win", format: percent },
     });

@@ -19,8 +19,9 @@ function scaleOf({ min, max, log }, from, to) {
 }
 
 /** Clear `svg` and draw two axes, each {min, max, label, format, ticks?, log?}. */
-function plot(svg, { x: across, y: up, height = 320, left = 44 }) {
+function plot(svg, { x: across, y: up, height: tallest = 340, left = 44 }) {
   const width = svg.clientWidth || 600;
+  const height = Math.min(tallest, Math.round(0.82 * width));
   const box = { left, right: width - 12, top: 30, bottom: height - 44 };
   const x = scaleOf(across, box.left, box.right);
   const y = scaleOf(up, box.bottom, box.top);

@@ -20,7 +20,6 @@
     const posterior = curve(priorA + wins, priorB + losses);
     const tallest = Math.max(1.5 / end, ...[...prior, ...evidence, ...posterior].map(([, density]) => density));
     chart = plot(widget.part("chart"), {
-      height: 340,
       left: 14,
       x: { min: 0, max: end * 1.02, label: "Chance of a win", format: percent },
       y: { min: 0, max: tallest * 1.04, label: "How believable (density)", ticks: [] },

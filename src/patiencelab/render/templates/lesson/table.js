@@ -12,6 +12,7 @@ function runTable(game, makeView) {
     const words = view(state, flight);
     widget.write({ status: state.preface + words.status, tally: words.tally });
     widget.control("turn").textContent = words.button ?? "Turn a card";
+    widget.part("felt").classList.toggle("won", over() && !setbacks(state.moves));
     widget.enable("turn", !over());
     widget.enable("auto", !over());
   };
