@@ -78,7 +78,7 @@ def _compile(family: _Family) -> dict[int, tuple[Sampler, Data]]:
             at = start[variable.name]
             free = pm.Flat(f"free_{i}", shape=at.shape, initval=at)
             swaps[variable] = variable.type.filter_variable(free.astype(variable.dtype))
-        logp, p = pytensor.graph.clone_replace(family.outputs, swaps)
+        logp, p = pytensor.graph.graph_replace(family.outputs, swaps, strict=False)
         pm.Potential("density", logp)
         pm.Deterministic("p", p.reshape(()))
     sampler = Sampler(model, ["p"])

@@ -46,8 +46,8 @@ def hits_model(counts: Mapping[int, int], *, most: int, family: str = "beta-bino
 
 
 def hits_data(counts: NDArray[np.int64]) -> dict[str, Any]:
-    """Return the values of the model's data containers."""
-    return {"observed": counts, "games": counts.sum()}
+    """Return the values of the model's data containers, which would cut integers to 32 bits."""
+    return {"observed": counts.astype(float), "games": float(counts.sum())}
 
 
 @cache

@@ -37,8 +37,8 @@ def limit_data(
     return {
         "powers": powers(cards) * (np.arange(2) < corrections),
         "scales": correction_scales(cards),
-        "won": wins,
-        "games": games,
+        "won": wins.astype(float),  # pm.Data would cut integers to 32 bits
+        "games": games.astype(float),
     }
 
 

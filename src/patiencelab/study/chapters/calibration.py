@@ -1,0 +1,67 @@
+"""Simulation-based calibration of the built-in models, or of the user's own."""
+
+from dataclasses import dataclass, field, replace
+from typing import Annotated
+
+from pydantic import Field, StrictStr, field_validator
+
+from patiencelab.bayesian.calibration.running import (
+    MAX_REPLICATES,
+    MIN_REPLICATES,
+    WRONG_ON_PURPOSE,
+    Calibration,
+    calibrate,
+    require_model,
+)
+from patiencelab.core.serialising import NOT_IN_JSON
+from patiencelab.files.tables import Table, whole
+from patiencelab.study.checks import Check
+from patiencelab.study.context import Context
+
+
+class Options(Table):
+    """The ``[calibration]`` table. A model is a built-in name or ``FILE.py:NAME``."""
+
+    models: Annotated[tuple[StrictStr, ...], Field(min_length=1, max_length=20)] = (
+        "win",
+        WRONG_ON_PURPOSE,
+    )
+    replicates: Annotated[int, whole(MIN_REPLICATES, MAX_REPLICATES)] = 200
+
+    @field_validator("models")
+    @classmethod
+    def _known(cls, models: tuple[str, ...]) -> tuple[str, ...]:
+        for model in models:
+            require_model(model)
+        return tuple(dict.fromkeys(models))
+
+
+@dataclass(frozen=True)
+class Result:
+    """Every model's calibration."""
+
+    models: tuple[Calibration, ...]
+    checks: tuple[Check, ...] = field(metadata=NOT_IN_JSON)
+
+
+def run(context: Context, options: Options) -> Result:
+    """Calibrate each model. That the one which is wrong on purpose fails is a finding."""
+    located = {name: context.locate(name) for name in options.models}
+    models = tuple(
+        replace(
+            calibrate(spec, replicates=options.replicates, seed=context.seed_for("ranks", name)),
+            model=name,
+        )
+        for name, spec in located.items()
+    )
+    checks = (_check(found) for found in models if found.model != WRONG_ON_PURPOSE)
+    return Result(models, tuple(checks))
+
+
+def _check(found: Calibration) -> Check:
+    name = f"Calibration of {found.model}"
+    if found.impossible:
+        return Check(name, f"The model cannot be sampled on {found.impossible}.", holds=False)
+    smallest = min(ranks.p_value for ranks in found.ranks)
+    detail = f"Ranks of the truth in {found.replicates:,} replicates are tested for uniformity."
+    return Check(name, detail, p_value=min(len(found.ranks) * smallest, 1.0))

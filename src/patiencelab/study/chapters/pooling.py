@@ -1,0 +1,98 @@
+"""Classes of simulated players: no pooling, partial pooling and full pooling, graded."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+
+from patiencelab.bayesian.players import PlayersFit, fit_players
+from patiencelab.core.progress import track
+from patiencelab.core.serialising import NOT_IN_JSON
+from patiencelab.files.tables import Table, whole
+from patiencelab.simulation.records import outcomes
+from patiencelab.study.checks import Check
+from patiencelab.study.context import Case, Context
+from patiencelab.study.sampler_checks import health_check
+
+
+class Options(Table):
+    """The ``[pooling]`` table: ``classes`` of ``players`` who play ``games`` games each."""
+
+    classes: Annotated[int, whole(2, 200)] = 20
+    players: Annotated[int, whole(2, 100)] = 30
+    games: Annotated[int, whole(1, 500)] = 20
+
+
+@dataclass(frozen=True)
+class Error:
+    """The root mean square error of players' estimates, with its Monte Carlo standard error."""
+
+    rmse: float
+    se: float
+
+
+@dataclass(frozen=True)
+class Pooled:
+    """One game's ``errors`` over all classes, and the ``wins`` and ``fit`` of the first class."""
+
+    label: str
+    exact: Fraction
+    fair: bool
+    wins: tuple[int, ...]
+    fit: PlayersFit
+    errors: Mapping[str, Error]
+
+
+@dataclass(frozen=True)
+class Result:
+    """The classes of every game."""
+
+    classes: int
+    players: int
+    games_each: int
+    games: tuple[Pooled, ...]
+    checks: tuple[Check, ...] = field(metadata=NOT_IN_JSON)
+
+
+def run(context: Context, options: Options) -> Result:
+    """Play and fit every class. All players share one true chance, so the true spread is zero."""
+    pooled, checks = zip(*(_pooled(case, context, options) for case in context.cases), strict=True)
+    return Result(options.classes, options.players, options.games, pooled, checks)
+
+
+def _pooled(case: Case, context: Context, options: Options) -> tuple[Pooled, Check]:
+    shape, seed = (options.classes, options.players, options.games), case.seed
+    played = outcomes(
+        case.game,
+        games=math.prod(shape),
+        seed=context.seed_for("pooling", seed),
+        shuffle=case.shuffle,
+    )
+    wins, games = played.won.reshape(shape).sum(axis=2), [options.games] * options.players
+    fits = []
+    with track("Fitting classes", options.classes) as advance:
+        for number, row in enumerate(wins):
+            own = context.seed_for("pooling", seed, number)
+            fits.append(fit_players(row, games, level=context.level, seed=own))
+            advance(1)
+    estimates = {
+        "no pooling": wins / options.games,
+        "partial pooling": np.array([[rate.mean for rate in fit.rates] for fit in fits]),
+        "full pooling": wins.mean(axis=1, keepdims=True) / options.games,
+    }
+    errors = {name: _error(values - float(case.exact)) for name, values in estimates.items()}
+    health = {f"Class {number}": fit.diagnostics for number, fit in enumerate(fits, start=1)}
+    return (
+        Pooled(case.label, case.exact, case.fair, tuple(wins[0].tolist()), fits[0], errors),
+        health_check(f"{case.label}: sampler health in {options.classes} classes", health),
+    )
+
+
+def _error(errors: NDArray[np.float64]) -> Error:
+    squares = (errors**2).mean(axis=1)
+    rmse = math.sqrt(squares.mean())
+    return Error(rmse, rmse and float(squares.std(ddof=1)) / math.sqrt(len(squares)) / (2 * rmse))
