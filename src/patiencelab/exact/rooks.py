@@ -17,7 +17,8 @@ MAX_WORK = 6 * 10**7
 """The limit on the estimated work, in steps that take about a microsecond each."""
 
 _BITS_PER_STEP = 10**5  # adding polynomials of this many bits takes about as long as one step
-_PIECE_BITS = 25 * 10**7  # larger factors are multiplied in pieces, to keep the FFT's memory down
+_PIECE_BITS = 16 * 10**7  # larger factors are multiplied in pieces, to keep the FFT's memory down
+_SHORT = 32  # coefficients
 _MAX_COMPLEMENT = 10**6  # blocks
 
 
@@ -60,8 +61,10 @@ class RookCount:
         halves: tuple[list[fmpz_poly], list[fmpz_poly]] = ([], [])
         for plan, copies in self._parts:
             poly = plan.run()
-            halves[0].append(poly ** ((copies + 1) // 2))
-            halves[1].append(poly ** (copies // 2))
+            # FLINT raises a short polynomial to a power by a recurrence, far faster than by FFT.
+            share = 0 if len(poly) <= _SHORT else copies // 2
+            halves[0].append(poly ** (copies - share))
+            halves[1].append(poly**share)
             halves = halves[1], halves[0]
         return _multiply_in_pieces(*map(product, halves))
 
