@@ -41,7 +41,8 @@ def beta_cdf(a, b, x):
         c, d = 1 + term / c, 1 / (1 + term * d)
         value *= c * d
         if abs(c * d - 1) < 1e-36:
-            return front / (a * value)
+            break
+    return front / (a * value)
 
 
 def log_beta(a, b):

@@ -77,7 +77,8 @@ def test_range_edges_symmetry_nesting_and_stated_monotony(method):
             assert (np.diff([low, high])[:, k[1:] > 0] >= 0).all()
         if narrower:
             # The skewness term grows with the level, and outweighs z in a handful of games.
-            nested = (low <= narrower.low + 1e-15) & (high >= narrower.high - 1e-15)
+            # 2e-13 is the resolution to which limits are solved.
+            nested = (low <= narrower.low + 2e-13) & (high >= narrower.high - 2e-13)
             assert nested[n > 60 if method == "scas" else n > 0].all()
         narrower = limits
 

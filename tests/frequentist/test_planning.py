@@ -126,7 +126,7 @@ def test_rare_chances_take_no_longer():
         (0.1, {"margin": 0.1, "method": lambda k, n, level: (0, 1)}, LimitError, "not reached"),
         (0.1, {"against": 0.1}, InputError, "two different"),
         (0.1, {"against": 0.2, "level": 0.05}, InputError, "give 0.95"),
-        (0.5, {"against": 0.50001}, LimitError, "normal approximation gives"),
+        (0.5, {"against": 0.500001}, LimitError, "normal approximation gives"),
         ("1e-400", {"against": "2e-400"}, LimitError, "further apart"),
     ],
 )

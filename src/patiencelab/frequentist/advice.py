@@ -10,11 +10,21 @@ from patiencelab.frequentist.intervals import Interval
 FEW = 5
 """With fewer wins or losses than this, no normal approximation holds its level."""
 
-_SYMMETRIC = ("wald", "wald-cc", "bootstrap")
-_APPROXIMATE = (
-    *_SYMMETRIC, "wilson", "agresti-coull", "plus-four", "logit", "probit", "cloglog", "arcsine",
-    "likelihood-ratio",
-)  # fmt: skip
+# The multiple of FEW that each approximate method needs. Wald's coverage dips under 93% until
+# about 30 wins are expected.
+_APPETITE = dict.fromkeys(["wald", "wald-cc", "bootstrap"], 6) | dict.fromkeys(
+    [
+        "wilson",
+        "plus-four",
+        "logit",
+        "probit",
+        "cloglog",
+        "arcsine",
+        "likelihood-ratio",
+        "agresti-coull",
+    ],
+    1,
+)
 
 
 @dataclass(frozen=True)
@@ -57,10 +67,8 @@ def warnings_for(wins: int, games: int, intervals: Sequence[Interval]) -> list[s
                 f"The {found.method} interval is degenerate: it has no width, and claims a "
                 f"certainty that {counted(games, 'game')} cannot give."
             )
-        elif found.method in _APPROXIMATE:
-            # Wald's coverage dips below 93% until about 40 wins are expected.
-            if rarer < _few(found.level) * (8 if found.method in _SYMMETRIC else 1):
-                doubtful.append(found.method)
+        elif rarer < _few(found.level) * _APPETITE.get(found.method, 0):
+            doubtful.append(found.method)
     if doubtful:
         notes.append(
             f"With {noun}, the approximation behind {listed(doubtful)} is out of its depth: "

@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from patiencelab.core.display import Displayed
+from patiencelab.core.errors import LimitError
 from patiencelab.core.parsing import parse_probability
 from patiencelab.core.serialising import NOT_IN_JSON
 from patiencelab.frequentist.arrays import Floats, Integers, read_sizes
 from patiencelab.frequentist.binomial import Chance
 from patiencelab.frequentist.methods.catalogue import MethodLike, find_method, read_level, read_side
-from patiencelab.frequentist.sums import Trial
+from patiencelab.frequentist.sums import MAX_WORK, Trial
 
 
 def poor_below(level: float) -> float:
@@ -42,18 +43,26 @@ class Coverage(Displayed):
     coverage: Floats
     too_low: Floats
     too_high: Floats
-    _widths: Callable[[], Floats] = field(repr=False, metadata=NOT_IN_JSON)
+    _widths: Callable[[int], Floats] = field(repr=False, metadata=NOT_IN_JSON)
 
     @cached_property
     def width(self) -> Floats:
         """The expected width. It costs more than coverage, so it is computed when first read."""
-        return self._widths()
+        return self._widths(MAX_WORK)
 
     def last_poor(self, below: float | str | None = None) -> int | None:
         """Return the largest size with coverage under ``below``, which is 0.93 at the 95% level."""
         bar = poor_below(self.level) if below is None else float(parse_probability(below, "below"))
         poor = self.games[self.coverage < bar]
         return int(poor.max()) if poor.size else None
+
+
+def affordable_width(found: Coverage) -> Floats | None:
+    """Return the expected widths if they take no more than a few seconds, and otherwise None."""
+    try:
+        return found._widths(MAX_WORK // 10)
+    except LimitError:
+        return None
 
 
 def coverage(
@@ -79,7 +88,7 @@ def coverage(
     rows = np.empty((3, n.size))
     sums = trial.summed(n[~rising])
     rows[:, ~rising], rows[:, rising] = sums[:3], trial.searched(n[rising])
-    widths = partial(trial.widths, n) if rising.any() else sums[3].copy
+    widths = partial(trial.widths, n) if rising.any() else lambda work: sums[3]
     return Coverage(
         trial.method.name, truth, level, sides, sizes, rows[0], rows[1], rows[2], widths
     )

@@ -44,7 +44,7 @@ def plan(
     against: Probability | None = None,
     relative: bool = False,
     method: MethodLike | None = None,
-    power: float | None = None,
+    power: Probability | None = None,
     level: float | None = None,
 ) -> Plan:
     """Return the games needed, by exact binomial sums, for one of three goals.

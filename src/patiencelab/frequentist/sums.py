@@ -79,21 +79,22 @@ class Trial:
 
     def summed(self, n: Floats) -> Floats:
         """Return the same rows and a fourth of expected widths, assuming nothing of the limits."""
-        return self._sums(n, np.ones(n.shape))
+        return self._sums(n, np.ones(n.shape), MAX_WORK)
 
-    def widths(self, n: Floats) -> Floats:
+    def widths(self, n: Floats, work: int = MAX_WORK) -> Floats:
         """Return the expected width at each size.
 
         Where the limits are smooth, every h-th term is enough. By Poisson summation that is off by
         about exp(-2 pi^2 sd^2 / h^2), which is 1e-22 at h = sd/1.6.
         """
         sd = np.sqrt(n * self.chance.p * self.chance.q)
-        return np.asarray(self._sums(n, np.where(self.regular(n), np.floor(sd / 1.6), 1))[3])
+        stride = np.where(self.regular(n), np.floor(sd / 1.6), 1)
+        return np.asarray(self._sums(n, stride, work)[3])
 
-    def _sums(self, n: Floats, stride: Floats) -> Floats:
+    def _sums(self, n: Floats, stride: Floats, work: int) -> Floats:
         fewest, most = likely_wins(n, self.chance)
         terms = ((most - fewest) // stride + 1).astype(np.int64)
-        total, allowed = int(terms.sum()), MAX_WORK // max(self.method.cost, 10)
+        total, allowed = int(terms.sum()), work // max(self.method.cost, 10)
         if total > allowed:
             raise LimitError(
                 f"These sums need {total:,} intervals by {self.method.name}, and can take at most "

@@ -1,7 +1,7 @@
 """The built-in methods by name, and the conventions that every method follows."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
@@ -119,7 +119,7 @@ def find_method(method: MethodLike, *, name: str | None = None) -> Method:
 
 
 def find_methods(
-    names: list[str] | tuple[str, ...], *, side: Side = "both", locate: Callable[[str], str] = str
+    names: Sequence[str], *, side: Side = "both", locate: Callable[[str], str] = str
 ) -> list[Method]:
     """Resolve methods, without repeats. ``all`` is every built-in one that fits the side."""
     fitting = [m.name for m in METHODS.values() if side == "both" or not m.two_sided_only]

@@ -1,0 +1,122 @@
+"""Print what the ``coverage`` command found."""
+
+from collections.abc import Mapping
+
+from patiencelab.cli.inference_options import chance_text
+from patiencelab.cli.output import say, table
+from patiencelab.core.formatting import counted, level_text, percent, significant
+from patiencelab.frequentist.across import CoverageAcross
+from patiencelab.frequentist.comparison import Comparison
+from patiencelab.frequentist.survey import Errors, Stopping, Survey
+from patiencelab.render.coverage_words import fall_text, recommendation_text, share, sizes_text
+
+_LISTED_SIZES = 10
+
+
+def show(found: Comparison) -> None:
+    """Print each part that was computed."""
+    if found.survey:
+        _survey(found.survey)
+    if found.across:
+        _across(found.across, int(found.games[-1]), found.level)
+    if found.errors:
+        _errors(found.errors, int(found.games[-1]))
+    if found.stopping:
+        _stopping(found.stopping, sizes_text(found.games))
+
+
+def _block(title: str, heads: list[str], rows: list[list[str]]) -> None:
+    say(title)
+    say()
+    table(heads, rows)
+    say()
+
+
+def _survey(found: Survey) -> None:
+    kind = "intervals" if found.side == "both" else f"{found.side} bounds"
+    title = (
+        f"Exact performance of {level_text(found.level)} {kind} for "
+        f"{chance_text(found.label, found.p)}, at {sizes_text(found.games)}."
+    )
+    grades, level = found.methods.values(), found.level
+    if found.games.size <= _LISTED_SIZES:
+        rows = [
+            [g.method, f"{n:,}", share(g.curve.coverage[i], level)]
+            + [significant(x[i]) for x in (g.curve.too_low, g.curve.too_high)]
+            + ["-" if g.width is None else significant(g.width[i])]
+            for g in grades
+            for i, n in enumerate(found.games)
+        ]
+        _block(title, ["Method", "Games", "Coverage", "Too low", "Too high", "Width"], rows)
+    else:
+        rows = [
+            [
+                g.method,
+                *(share(x, level) for x in (g.mean_coverage, g.min_coverage)),
+                f"{g.worst_games:,}",
+                "never" if g.last_poor is None else f"{g.last_poor:,}",
+                *(significant(x) for x in (g.mean_too_low, g.mean_too_high)),
+                "-" if g.mean_width is None else significant(g.mean_width),
+            ]
+            for g in grades
+        ]
+        heads = ["Method", "Coverage", "Lowest", "at", "Last poor", "Too low", "Too high", "Width"]
+        _block(f"{title} Coverage, misses and width are means over the sizes.", heads, rows)
+    if any(g.width is None for g in grades):
+        say("A width shown as - would take too long to sum. Ask for fewer or smaller sizes.")
+    say(f"Poor means under {share(found.poor, level)}. {fall_text(found)}")
+    say(recommendation_text(found))
+    say()
+
+
+def _across(curves: Mapping[str, CoverageAcross], games: int, level: float) -> None:
+    _block(
+        f"Coverage across all p from 0 to 1, at {counted(games, 'game')}:",
+        ["Method", "Mean", "Minimum", "next to p", "Mean width"],
+        [
+            [
+                name,
+                share(c.mean, level),
+                share(c.minimum, level),
+                significant(c.worst_p),
+                significant(c.mean_width),
+            ]
+            for name, c in curves.items()
+        ],
+    )
+
+
+def _errors(found: Errors, games: int) -> None:
+    _block(
+        f"Point estimates at {counted(games, 'game')}: k/n, and two posterior means.",
+        ["Estimate", "Bias", "Mean squared error"],
+        [
+            [name, significant(e.bias[-1]), significant(e.mse[-1])]
+            for name, e in found.estimators.items()
+        ],
+    )
+    if last := found.approximations:
+        rows = [
+            (f"{r.games:,} (np >= {r.np})", r.normal, r.normal_cc, r.poisson)
+            for r in found.rules_of_thumb
+        ]
+        rows.append((f"{games:,}", last.normal[-1], last.normal_cc[-1], last.poisson[-1]))
+        _block(
+            "The largest error in P(wins <= k), by approximation:",
+            ["Games", "Normal", "With continuity correction", "Poisson"],
+            [[size, *map(significant, values)] for size, *values in rows],  # type: ignore[arg-type]
+        )
+
+
+def _stopping(found: Stopping, looks: str) -> None:
+    _block(
+        f"One run, checked at {looks}:",
+        ["Method", "Chance of ever missing"],
+        [[name, significant(missed)] for name, missed in found.ever_missed.items()],
+    )
+    if found.until_wins_bias:
+        _block(
+            "Playing until a set number of wins:",
+            ["Wins", "Bias of wins/games"],
+            [[str(r), percent(bias, signed=True)] for r, bias in found.until_wins_bias.items()],
+        )
