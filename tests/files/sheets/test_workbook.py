@@ -3,6 +3,7 @@
 import datetime
 import io
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -169,3 +170,19 @@ def test_files_that_are_no_workbook(refusal, xlsx):
     assert "old xls" in refusal(b"\xd0\xcf\x11\xe0" + bytes(100))
     entity = b'<!DOCTYPE worksheet [<!ENTITY a "aaaa">]><worksheet'
     assert "damaged" in refusal(rewritten(xlsx(ROWS), SHEET, b"<worksheet", entity))
+
+
+SAVED = Path(__file__).parent / "libreoffice"
+"""The xlsx template filled with simulated games, and saved by LibreOffice in a German locale."""
+
+
+def test_the_template_as_libreoffice_saves_it(tallies):
+    first, *others = (tallies(SAVED / f"simulated-class.{kind}") for kind in ("csv", "xlsx", "ods"))
+    assert others == [first, first]
+    assert (len(first), first[0][0], first[-1]) == (30, "007", ("Stuhl Süd 30", 1000, 79))
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "ods"])
+def test_an_error_value_and_an_empty_formula_as_libreoffice_saves_them(refusal, kind):
+    lines = refusal(SAVED / f"error-value.{kind}").splitlines()
+    assert lines[1:] == ["  row 3: result (column C) is an error value"]

@@ -13,7 +13,7 @@ from patiencelab.core.errors import InputError, LimitError
 from patiencelab.files.sheets.grid import Cell, Grid, Row, Special
 from patiencelab.files.sheets.survey import Findings, survey
 
-MAX_UNPACKED = 600_000_000
+MAX_UNPACKED = 800_000_000
 _ANY_PACKING = 20_000_000
 _TIGHTEST_PACKING = 400
 _DAMAGE = (
