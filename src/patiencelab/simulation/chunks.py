@@ -16,9 +16,13 @@ _Result = TypeVar("_Result")
 
 def parse_workers(workers: object) -> int:
     """Read a number of threads. None stands for every core that this process may use."""
-    if workers is not None:
-        return parse_count(workers, "workers", minimum=1, maximum=MAX_WORKERS)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )
+    if workers is None:
+        return cores
+    # Threads beyond the cores gain nothing, and each needs memory for a deck.
+    return min(parse_count(workers, "workers", minimum=1, maximum=MAX_WORKERS), 4 * cores)
 
 
 def spans(start: int, stop: int, size: int) -> Iterator[tuple[int, int]]:

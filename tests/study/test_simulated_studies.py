@@ -1,0 +1,161 @@
+"""Studies of bad shuffles and of rare wins, and studies that use a saved run."""
+
+import html
+import re
+
+import pytest
+
+from patiencelab.core.errors import InputError
+from patiencelab.files.run_file import read_run
+from patiencelab.render.study_page import study_page, study_sections
+from patiencelab.simulation import runs, steering
+from patiencelab.study.runner import open_study, run_study
+
+
+@pytest.fixture
+def study(tmp_path):
+    def run(chapter, options, *games):
+        tables = "".join("[[game]]\n" + game.replace("; ", "\n") + "\n" for game in games)
+        options = options and f"[{chapter}]\n" + options.replace("; ", "\n")
+        path = tmp_path / "study.toml"
+        path.write_text(f'seed = 1\nchapters = ["{chapter}"]\n{options}\n{tables}')
+        return run_study(open_study(path))
+
+    return run
+
+
+def page_of(results):
+    return study_page(results, study_sections(results))
+
+
+def words(results):
+    page = re.sub(r"<(style|svg).*?</\1>", "", page_of(results), flags=re.DOTALL)
+    return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", page)).split())
+
+
+def failed(results):
+    return [check.name for check in results.checks if check.passed is False]
+
+
+SWEEP = "riffles = [2, 20]; overhands = [1]; games = 5000"
+RIFFLED = 'name = "clock"; shuffle = "riffle:3"; games = 20_000'
+WEIGH = "samples = 5000; replicates = 20"
+TEN_PACKS = 'name = "frustration"; suits = 40; games = 1000'
+
+
+def test_a_bad_shuffle_is_a_finding(study):
+    results = study("shuffling", SWEEP, RIFFLED)
+    assert [(c.name, c.passed) for c in results.checks] == [
+        ("clock: wins after a perfect shuffle", True)
+    ]
+    (closing,) = results.chapters["shuffling"].runs
+    assert closing.rates[-1].wins == results.answers[0].wins
+    assert closing.rates[-1].high < 0.03
+    text = words(results)
+    assert "clearly off after 2 riffles; from 20 on" in text
+    assert "Even 1 overhand shuffle left a clear departure" in text
+    assert "which rules out the exact 0.0769" in text
+
+
+def test_other_data_give_other_words(study):
+    results = study(
+        "shuffling",
+        "riffles = [30]; overhands = []; games = 1",
+        'name = "clock"; shuffle = "riffle:30"; games = 1',
+        'name = "mod1"; shuffle = "overhand:1"; games = 50',
+        'name = "clock"; deck = [3]; games = 50',
+    )
+    text = words(results)
+    assert results.passed
+    assert "No number of riffles that was tried shows a clear departure" in text
+    assert "any bias is too small for this many games" in text
+    assert "rules out" not in text
+
+
+def test_a_biased_control_fails_its_check(study, monkeypatch):
+    parse = runs.parse_shuffle
+    monkeypatch.setattr(runs, "parse_shuffle", lambda spec: parse("riffle:4"))
+    assert failed(study("shuffling", SWEEP, RIFFLED)) == ["clock: wins after a perfect shuffle"]
+
+
+def test_weighted_deals_see_what_plain_games_cannot(study):
+    results = study("rare-wins", WEIGH, TEN_PACKS)
+    assert [check.passed for check in results.checks] == [True, True]
+    text = words(results)
+    assert "1,000 plain games gave no win. 5,000 weighted deals put the chance at 8.7" in text
+
+
+def test_wrong_weights_fail_both_checks(study, monkeypatch):
+    weigh = steering.Steering.log2_weights
+    monkeypatch.setattr(steering.Steering, "log2_weights", lambda *given: weigh(*given) + 0.03)
+    assert len(failed(study("rare-wins", WEIGH, TEN_PACKS))) == 2
+
+
+def test_a_win_in_a_game_that_has_none_fails_its_check(study, monkeypatch):
+    allowed = steering._allowed
+    monkeypatch.setattr(steering, "_allowed", lambda *given: allowed(*given) + 1)
+    assert failed(study("rare-wins", WEIGH, 'name = "mod1"; games = 9')) == [
+        "mod1: weighted estimate"
+    ]
+
+
+def test_rare_wins_of_awkward_games(study):
+    results = study(
+        "rare-wins",
+        "samples = 500; replicates = 2",
+        'name = "clock"',
+        'name = "mod1"; games = 10',
+        'name = "mod2"; ranks = 2; suits = 600; games = 10',
+        'name = "mod3"; shuffle = "riffle:1"; games = 1',
+    )
+    assert results.passed
+    assert results.verdict("clock: weighted estimate").status == "not run"
+    text = words(results)
+    for expected in ("clock is left out", "mod1 cannot be won", "2.522 × 10⁻³⁶⁰", "by riffle:1"):
+        assert expected in text
+
+
+def test_an_estimate_with_a_warning_is_not_checked(study):
+    results = study("rare-wins", "samples = 2; replicates = 0", TEN_PACKS)
+    assert [check.status for check in results.checks] == ["not run"]
+    assert "Warning for frustration: 2 samples are too few" in words(results)
+
+
+@pytest.mark.parametrize(
+    ("chapter", "options", "games"),
+    [("shuffling", SWEEP, [RIFFLED]), ("rare-wins", WEIGH, [TEN_PACKS, 'name = "mod3"'])],
+)
+@pytest.mark.slow
+def test_the_pages_in_a_browser(study, audit, tmp_path, chapter, options, games):
+    page = tmp_path / "page.html"
+    page.write_text(page_of(study(chapter, options, *games)), encoding="utf-8")
+    audit(page)
+
+
+@pytest.fixture
+def saved(cli, tmp_path):
+    path = tmp_path / "run.json"
+    cli("simulate", "clock", "--games", 3000, "--seed", 77, "--shuffle", "riffle:2", "--out", path)
+    return read_run(path)
+
+
+def test_a_study_uses_a_saved_run(study, saved, monkeypatch):
+    monkeypatch.setattr(runs, "extend", pytest.fail)
+    (answer,) = study("rules", "", 'name = "clock"; run = "run.json"; claim = "1/13"').answers
+    assert (answer.games, answer.wins) == (3000, saved.wins)
+    assert (answer.seed, answer.shuffle) == (77, "riffle:2")
+
+
+@pytest.mark.parametrize(
+    ("game", "message"),
+    [
+        ('name = "mod3"; run = "run.json"', "another game"),
+        ('name = "clock"; run = "run.json"; games = 4000', "holds 3,000 games, not 4,000"),
+        ('name = "clock"; run = "run.json"; shuffle = "perfect"', "another shuffle"),
+        ('name = "clock"; run = "missing.json"', "Cannot read the saved run"),
+        ('name = "clock"; shuffle = "rifle:2"', "game 'clock': Unknown shuffle"),
+    ],
+)
+def test_a_mismatch_is_refused_before_any_chapter(study, saved, game, message):
+    with pytest.raises(InputError, match=message):
+        study("rules", "", game)
