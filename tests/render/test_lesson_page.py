@@ -235,13 +235,32 @@ def test_the_prior_and_the_guess_can_be_dragged(widget):
     assert step.attributes("[name=guess]", "aria-valuetext") == ["1 in 100 (1%)"]
 
 
+def test_a_finger_drags_the_prior_sideways_and_scrolls_past_it_otherwise(widget):
+    step = widget("prior-widget", width=375, has_touch=True)
+    step.part("chart").scroll_into_view_if_needed()
+    box = step.form.locator(".handle").bounding_box()
+    screen = step.page.context.new_cdp_session(step.page)
+
+    def swipe(x, y, dx, dy):
+        for i, kind in enumerate(["touchStart", *["touchMove"] * 5]):
+            finger = [{"x": x + dx * i, "y": y + dy * i}]
+            screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": finger})
+        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    swipe(box["x"], box["y"], -20, 0)
+    expect(step.part("prior")).to_have_text(re.compile(r"^1\d%"))
+    dragged = step.read("prior")
+    swipe(box["x"], box["y"], 0, -20)
+    assert step.read("prior") == dragged
+
+
 def test_the_deck_grows_towards_the_binomial(widget):
     step = widget("deck-widget")
     assert step.read("win", "limit") == [percent(346 / 34650, 4), percent((2 / 3) ** 12, 4)]
     step.slide("cards", *["ArrowRight"] * 6)
     step.press("Grow the deck")
     assert step.read("status", "win") == [
-        "With 52 cards, the chance of a win is 5.9% above the binomial’s.",
+        "With 52 cards, the chance of a win is 1.0594 times the binomial’s.",
         "0.8165%",
     ]
     for count in (2, 4):

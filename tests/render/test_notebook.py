@@ -49,7 +49,7 @@ CASES = {
     "interval": (lambda: lab.interval(15, 148), "0.062 to 0.160 95% wilson interval"),
     "narrow": (lambda: lab.interval(10**12, 10**13), "0.09999981 to 0.10000019"),
     "no width": (lambda: lab.interval(0, 9, method="wald"), "no width"),
-    "bound": (lambda: lab.interval(0, 9, side="upper"), "upper bound"),
+    "bound": (lambda: lab.interval(0, 9, side="upper"), "at most 0.231134 95% wilson upper"),
     "grid": (lambda: lab.interval(np.arange(50)[:, None], [50, 99]), "49, 1"),
     "no counts": (lambda: lab.interval(np.array([], int), 5), "for 0 counts"),
     "coverage": (lambda: lab.coverage("wald", p="1/13", games=range(1, 40)), "390.804"),

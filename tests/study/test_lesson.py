@@ -77,10 +77,10 @@ def test_a_grown_deck_against_every_placing_of_its_aces_and_twos(lesson):
     binomial = stats.binom.pmf(range(9), 8, 1 / 2)
     np.testing.assert_allclose([deck.law, lesson.growth[2].binomial], [law, binomial])
     assert deck.distance == pytest.approx(abs(law - binomial).sum() / 2)
-    assert deck.excess == pytest.approx(law[0] * 2**8 - 1)
+    assert deck.ratio == pytest.approx(law[0] * 2**8)
 
 
-def test_every_deck_wins_more_often_than_its_limit_as_the_page_says(lesson):
+def test_the_decks_near_their_limit_but_never_look_equal_to_it(lesson):
     for growth in lesson.growth.values():
-        assert all(deck.excess > 0 for deck in growth.decks)
+        assert all(deck.ratio > 1.0001 for deck in growth.decks)
         assert growth.decks[-1].distance < growth.decks[0].distance / 100

@@ -92,12 +92,12 @@ class GameFacts:
 
 @dataclass(frozen=True)
 class GrownDeck:
-    """A deck's law of hits, its distance from the binomial, and its relative excess of wins."""
+    """A deck's law of hits, its distance from the binomial, and the ratio of their wins."""
 
     cards: int
     law: list[float]
     distance: float
-    excess: float
+    ratio: float
 
 
 @dataclass(frozen=True)
@@ -195,6 +195,6 @@ def _growth(count: int) -> Growth:
         hits = law(game(f"mod{count}", deck=[4] * count + uncalled), "hits")
         exact = [hits.get(value, Fraction(0)) for value in range(called + 1)]
         distance = distances(hits, called, Fraction(1, count)).total_variation["binomial"]
-        excess = exact[0] / binomial[0] - 1
-        decks.append(GrownDeck(cards, list(map(float, exact)), distance, float(excess)))
+        ratio = exact[0] / binomial[0]
+        decks.append(GrownDeck(cards, list(map(float, exact)), distance, float(ratio)))
     return Growth(list(map(float, binomial)), decks)

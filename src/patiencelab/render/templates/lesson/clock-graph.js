@@ -69,7 +69,7 @@ function clockGraph(svg) {
       glide([Number(whole), zoom, ...places.flatMap(({ x, y }) => [x, y])]);
     }
     const rounds = cycles.map((cycle) => [...cycle, cycle[0]].map((pile) => RANK_MARKS[pile]).join(" → "));
-    if (!whole) return `Each bottom card adds an arrow. Seen so far: ${known.filter((target) => target !== null).length} of 12.`;
+    if (!whole) return `Each bottom card adds an arrow: ${known.filter((target) => target !== null).length} of 12 so far.`;
     if (!cycles.length) return "A tree: every path leads to the king. This deal wins.";
     return `${rounds.length > 1 ? `${rounds.length} cycles are` : "A cycle is"} cut off from the king: ${rounds.join(", and ")}. This deal loses.`;
   };

@@ -49,9 +49,9 @@
 
   const paint = (options) => {
     const { binomial, decks } = growth();
-    const { cards, law, distance, excess } = decks[widget.slider("cards", decks, (deck) => commas(deck.cards))];
+    const { cards, law, distance, ratio } = decks[widget.slider("cards", decks, (deck) => commas(deck.cards))];
     widget.write({
-      status: `With ${commas(cards)} cards, the chance of a win is ${percent(excess, 2)} above the binomial’s.`,
+      status: `With ${commas(cards)} cards, the chance of a win is ${rounded(ratio, 5)} times the binomial’s.`,
       win: percent(law[0], 4),
       limit: percent(binomial[0], 4),
       distance: percent(distance, 2),

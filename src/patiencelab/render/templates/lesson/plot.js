@@ -55,13 +55,21 @@ function onResize(svg, redraw) {
   }).observe(svg.parentNode);
 }
 
-/** Report where a mouse drags, or a finger taps, on a chart. A swipe still scrolls the page. */
+/** Report where the reader taps or drags on a chart. A swipe up or down still scrolls the page. */
 function onPoint(svg, react) {
   const report = ({ clientX, clientY }) => {
     const { left, top } = svg.getBoundingClientRect();
     react(clientX - left, clientY - top);
   };
   svg.addEventListener("click", report);
-  svg.addEventListener("pointerdown", (event) => svg.setPointerCapture(event.pointerId));
-  svg.addEventListener("pointermove", (event) => event.pointerType === "mouse" && event.buttons && report(event));
+  let start = null;
+  svg.addEventListener("pointerdown", (event) => {
+    start = event;
+    svg.setPointerCapture(event.pointerId);
+  });
+  svg.addEventListener("pointermove", (event) => {
+    if (!svg.hasPointerCapture(event.pointerId)) return;
+    const sideways = Math.abs(event.clientX - start.clientX) > Math.abs(event.clientY - start.clientY) + 5;
+    if (event.pointerType === "mouse" || sideways) report(event);
+  });
 }
