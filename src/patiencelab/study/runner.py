@@ -23,7 +23,15 @@ from patiencelab.study.wins import claim_check
 
 RESULTS_FORMAT = 1
 DEFAULT_STUDY = Path(__file__).with_name("study.toml")
-DEFAULT_CHAPTERS = ("rules", "derivation", "trees", "simulation", "intervals", "limit-summary")
+DEFAULT_CHAPTERS = (
+    "rules",
+    "derivation",
+    "trees",
+    "simulation",
+    "intervals",
+    "posterior",
+    "limit-summary",
+)
 CHAPTERS = tuple(m.name.replace("_", "-") for m in pkgutil.iter_modules(chapter_package.__path__))
 
 

@@ -1,0 +1,124 @@
+"""Whole pages: the default study, awkward studies, and a folder of studies."""
+
+import json
+import re
+
+import pytest
+
+import patiencelab as lab
+
+NO_SAMPLER = '["rules", "derivation", "trees", "simulation", "intervals", "limit-summary", "limit"]'
+
+
+@pytest.fixture(scope="module")
+def default(tmp_path_factory):
+    return lab.report(out=tmp_path_factory.mktemp("default"))
+
+
+def test_the_default_study_passes_on_ten_million_games_of_each(default):
+    results = json.loads(default.files[1].read_text())
+    assert default.passed
+    assert all(check["passed"] for check in results["checks"])
+    assert [answer["games"] for answer in results["answers"]] == [10**7] * 2
+    assert all(answer["posterior"] for answer in results["answers"])
+
+
+def test_the_default_page_is_small_and_needs_no_script(default, visit):
+    assert default.files[0].stat().st_size < 2_000_000
+    assert "<script" not in default.files[0].read_text()
+    page = visit(default.files[0], java_script_enabled=False)
+    assert page.locator(".verdict").bounding_box()["y"] < 800
+    assert "24532967512/3004641364725" in page.locator("header").inner_text()
+    assert "239,612,276,736,000" in page.locator("#derivation").inner_text()
+
+
+def test_the_default_page_is_accessible_and_fits_a_phone(default, audit):
+    audit(default.files[0])
+
+
+def test_the_committed_study_is_todays(default, root):
+    assert (root / "analysis/study.toml").read_text() == (
+        root / "src/patiencelab/study/study.toml"
+    ).read_text()
+    made, kept = (
+        json.loads(p.read_text()) for p in (default.files[1], root / "reports/study.json")
+    )
+    assert [check["name"] for check in kept["checks"]] == [check.name for check in default.checks]
+    assert [a["wins"] for a in kept["answers"]] == [a["wins"] for a in made["answers"]]
+
+
+def words(path):
+    html = re.sub(r"<(style|script|pre).*?</\1>", "", path.read_text(), flags=re.DOTALL)
+    return " ".join(re.sub(r"<[^>]+>", " ", html).split())
+
+
+AWKWARD = {
+    "cannot be won": ('name = "mod1"\ngames = 50', "the game cannot be won"),
+    "one game": ('name = "mod3"\ngames = 1', "Playing 1 game "),
+    "one pile": ('name = "clock"\nranks = 1\ngames = 30', "no loss"),
+    "unequal clock": ('name = "clock"\ndeck = [1, 5, 2]\ngames = 2000', "2/8 = 1/4"),
+    "lost on this deck": ('name = "mod2"\ndeck = [3, 1]\ngames = 200', "this deck cannot be won"),
+    "one card": ('name = "mod2"\ndeck = [1]\ngames = 5', "never"),
+    "one suit": ('name = "frustration"\nsuits = 1\ngames = 500', "faster than any power"),
+    "many piles": ('name = "clock"\nranks = 40\nsuits = 1\ngames = 500', "clock is 1/40"),
+    "underflow": ('name = "frustration"\nranks = 2\nsuits = 600\ngames = 9', "10⁻³⁶⁰"),
+    "idle": ('name = "idle.toml"\ngames = 20', "every shuffle wins"),
+    "overlap": ('name = "overlap.toml"\ngames = 2000', "do not simply multiply"),
+}
+
+
+def write_awkward(folder, game, chapters):
+    (folder / "idle.toml").write_text('kind = "counting"\ncalls = [[]]')
+    (folder / "overlap.toml").write_text('kind = "counting"\ncalls = [[1, 2], [2, 3], []]')
+    (folder / "s.toml").write_text(f"seed = 1\n{chapters}\n[[game]]\n{game}")
+    return folder / "s.toml"
+
+
+@pytest.mark.parametrize(
+    "chapters", [f"chapters = {NO_SAMPLER}", ""], ids=["no sampler", "default chapters"]
+)
+@pytest.mark.parametrize("case", AWKWARD)
+@pytest.mark.slow
+def test_awkward_studies_give_true_words(tmp_path, case, chapters):
+    game, phrase = AWKWARD[case]
+    done = lab.report(write_awkward(tmp_path, game, chapters), out=tmp_path)
+    text = words(done.files[0])
+    assert done.passed
+    assert phrase in text
+    assert not re.findall(r"\b(?:nan|inf|None|undefined|1 (?:wins|games|cards))\b", text)
+
+
+def test_users_text_stays_text(tmp_path, visit):
+    name = "<img src=x onerror=alert(1)> $x^{$ & [b]"
+    (tmp_path / f"{name}.toml").write_text('kind = "counting"\nranks = 4\ncalls = [1, 2]')
+    head = f'title = "</title><script>a()</script>"\nchapters = {NO_SAMPLER}'
+    (tmp_path / "s.toml").write_text(f'{head}\n[[game]]\nname = "{name}.toml"\ngames = 200')
+    page = visit(lab.report(tmp_path / "s.toml", out=tmp_path, seed=1).files[0])
+    assert page.title() == "</title><script>a()</script>"
+    assert page.locator("img, script").count() == 0
+    assert page.locator("svg text", has_text=name).count() > 0
+
+
+def test_a_folder_gets_an_index(cli, tmp_path, visit, audit):
+    for name, claim in (("a #1", "1/13"), ("b", "1/2")):
+        game = f'[[game]]\nname = "clock"\ngames = 1000\nclaim = "{claim}"'
+        (tmp_path / f"{name}.toml").write_text(f'seed = 1\nchapters = ["rules"]\n{game}')
+    done = cli("report", tmp_path, "--out", tmp_path / "out", "--json")
+    assert (done.status, [check["passed"] for check in done.json["checks"]]) == (1, [True, False])
+    page = visit(done.json["files"][0])
+    assert "A check failed in: b" in page.locator(".verdict").inner_text()
+    link = page.get_by_text("Read a #1.html").evaluate("a => a.href")
+    assert link == (tmp_path / "out/a #1.html").as_uri()
+    audit(done.json["files"][0])
+
+
+def test_an_output_folder_that_cannot_be_written(cli, tmp_path):
+    (tmp_path / "taken").write_text("mine")
+    done = cli("report", "--out", tmp_path / "taken")
+    assert (done.status, (tmp_path / "taken").read_text()) == (2, "mine")
+    assert "Choose another folder" in done.err
+
+
+def test_a_study_is_never_overwritten_by_its_results(cli, tmp_path):
+    (tmp_path / "s.json").write_text('[[game]]\nname = "clock"')
+    assert "overwrite an input" in cli("report", tmp_path / "s.json", "--out", tmp_path).err

@@ -1,0 +1,81 @@
+"""Everything that users are told to run: the studies, the models and the manual's examples."""
+
+import doctest
+import json
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+import patiencelab as lab
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"^```(\w+)(?: title=\"(.+?)\")?\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+def by_name(paths):
+    return pytest.mark.parametrize("path", sorted(paths), ids=lambda path: path.name)
+
+
+@pytest.mark.slow
+@by_name(ROOT.glob("analysis/*.toml"))
+def test_study(path, tmp_path, audit):
+    done = lab.report(path, out=tmp_path, allow_code=True)
+    assert [check.name for check in done.checks if not check.passed] == []
+    assert json.loads(done.files[1].read_text(), parse_constant=pytest.fail)["passed"]
+    audit(done.files[0])
+
+
+@by_name(ROOT.glob("models/*.toml"))
+def test_game(path):
+    game = lab.game(path)
+    run = lab.simulate(game, games=500_000, seed=1)
+    assert lab.binomial_test(run.wins, run.games, lab.win_probability(game)) > 1e-4
+
+
+@by_name([*ROOT.glob("models/*.py"), *ROOT.glob("analysis/*.py"), *ROOT.glob("analysis/*.ipynb")])
+def test_every_other_example_has_a_test_that_names_it(path):
+    assert any(path.name in test.read_text() for test in ROOT.glob("tests/*/test_*.py"))
+
+
+@pytest.mark.slow
+@by_name(PAGES)
+def test_manual(path, tmp_path, monkeypatch, cli):
+    """Run a page's blocks in order. A block with a title is saved as that file, and not run."""
+    for folder in ("analysis", "models", "data"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    monkeypatch.chdir(tmp_path)
+    names = {"__name__": "__main__"}
+    for language, title, text in BLOCK.findall(path.read_text()):
+        if title:
+            Path(title).write_text(text)
+        elif language == "python" and text.startswith(">>>"):
+            example = doctest.DocTestParser().get_doctest(text, names, path.name, None, 0)
+            runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
+            assert not runner.run(example, clear_globs=False).failed
+            names = example.globs
+        elif language == "python":
+            exec(text, names)
+        elif language == "console":
+            for example in re.split(r"^\$ ", text.replace("\\\n", ""), flags=re.MULTILINE)[1:]:
+                run_console(example, cli)
+
+
+def run_console(example, cli):
+    """Lines shown under a command must be in its output; "..." stands for anything."""
+    line, _, shown = example.partition("\n")
+    program, *arguments = shlex.split(line, comments=True)
+    assert program == "patiencelab"
+    done = cli(*arguments)
+    assert done.status == (1 if "exits 1" in line else 0), (line, done.err)
+    for part in re.split(r"\n|\.\.\.", shown):
+        assert " ".join(part.split()) in done.text, line
+
+
+@by_name(PAGES)
+def test_links(path):
+    targets = re.findall(r"\]\((?!http|#)([^)#]+)", path.read_text())
+    assert [target for target in targets if not (path.parent / target).exists()] == []
