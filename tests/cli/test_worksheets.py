@@ -16,6 +16,7 @@ def test_it_writes_sheets_and_a_key_that_their_seed_makes_again(cli, tmp_path):
         assert (tmp_path / "b" / path.name).read_bytes() == path.read_bytes()
 
 
+@pytest.mark.slow
 def test_the_stated_limit_can_be_reached(cli, tmp_path):
     assert f"at most {MAX_COPIES:,}" in cli("worksheets", "--help").text
     assert cli("worksheets", "--copies", MAX_COPIES, "--out", tmp_path).status == 0

@@ -24,7 +24,8 @@ def lesson():
 @pytest.fixture(scope="module")
 def path(lesson, tmp_path_factory):
     path = tmp_path_factory.mktemp("lesson") / "lesson.html"
-    path.write_text(lesson_page(lesson), encoding="utf-8")
+    seeded = '<script>history.replaceState(null, "", "?seed=1")</script></head>'
+    path.write_text(lesson_page(lesson).replace("</head>", seeded), encoding="utf-8")
     return path
 
 
@@ -59,9 +60,7 @@ class Widget:
 @pytest.fixture
 def widget(visit, path):
     def open_widget(name, **options):
-        page = visit(path, **{"reduced_motion": "reduce"} | options)
-        page.goto(f"{page.url}?seed=1")
-        return Widget(page, name)
+        return Widget(visit(path, **{"reduced_motion": "reduce"} | options), name)
 
     return open_widget
 
@@ -102,6 +101,7 @@ def test_clock_is_played_card_by_card_with_its_cheats_and_cycles(widget):
     assert table.form.locator(".face, .arrow").count() == 0
 
 
+@pytest.mark.slow
 def test_a_winning_deal_of_clock_is_a_tree(widget):
     table = widget("clock-table")
     table.press("Find a winner")
@@ -134,7 +134,7 @@ def test_mod3_stops_at_the_first_hit_and_then_counts_them_all(widget):
     ]
 
 
-@pytest.mark.parametrize("name", ["clock", "mod3"])
+@pytest.mark.parametrize("name", ["clock", pytest.param("mod3", marks=pytest.mark.slow)])
 def test_a_guess_is_put_to_thousands_of_games(widget, lesson, name):
     step, exact = widget("guess-widget"), lesson.games[name].exact
     step.choose("game", name)
@@ -190,6 +190,7 @@ def test_the_misses_are_counted_for_each_method_level_size_and_game(widget, less
         check("mod3", "clopper-pearson", 0.8, games)
 
 
+@pytest.mark.slow
 def test_rounding_the_embedded_limits_changes_no_verdict(widget, lesson):
     embedded = widget("intervals-widget").page.evaluate("""() =>
         Object.values(LESSON.games).map(({exact}) => Object.values(LESSON.limits)
@@ -226,6 +227,7 @@ def test_the_posterior_follows_the_prior_and_the_games(widget, lesson):
     check("mod3", 0.024, 0, 0)
 
 
+@pytest.mark.slow
 def test_the_prior_and_the_guess_can_be_dragged(widget):
     step = widget("prior-widget")
     step.form.locator(".handle").drag_to(step.part("chart").get_by_text("10%", exact=True))
@@ -235,6 +237,7 @@ def test_the_prior_and_the_guess_can_be_dragged(widget):
     assert step.attributes("[name=guess]", "aria-valuetext") == ["1 in 100 (1%)"]
 
 
+@pytest.mark.slow
 def test_a_finger_drags_the_prior_sideways_and_scrolls_past_it_otherwise(widget):
     step = widget("prior-widget", width=375, has_touch=True)
     step.part("chart").scroll_into_view_if_needed()
@@ -272,6 +275,7 @@ def test_the_deck_grows_towards_the_binomial(widget):
         assert step.form.locator(".ring").count() == 4 * count + 1
 
 
+@pytest.mark.slow
 def test_tab_reaches_every_control_and_every_answer_starts_hidden(widget):
     page = widget("deck-widget").page
     names = "[...document.querySelectorAll('button, input')].map(n => n.form.id + n.name)"
@@ -309,6 +313,7 @@ def test_things_move_only_for_those_who_allow_it(widget):
     expect(step.form.get_by_role("button")).to_have_text("Grow the deck")
 
 
+@pytest.mark.slow
 def test_without_scripts_each_step_shows_its_figures(visit, path):
     page = visit(path, java_script_enabled=False, width=375)
     assert page.locator("form:visible").count() == 0

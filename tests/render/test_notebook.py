@@ -111,6 +111,7 @@ def test_a_class_with_no_macro_is_shown_by_its_repr():
     assert words(Novel(HOSTILE)).endswith(f"Novel(name='{HOSTILE}')")
 
 
+@pytest.mark.slow
 def test_showing_a_game_loads_nothing_heavy():
     script = (
         "import sys, patiencelab as lab; lab.game('clock')._repr_html_();"

@@ -21,7 +21,7 @@ def written(folder, worksheets):
     return paths
 
 
-@pytest.fixture(scope="module", params=[6, pytest.param(30, marks=pytest.mark.slow)])
+@pytest.fixture(scope="module", params=[3, pytest.param(30, marks=pytest.mark.slow)])
 def copies(request):
     return request.param
 
@@ -94,6 +94,7 @@ def test_each_sheet_prints_whole_on_its_own_page(visit, pages, copies, paper):
         assert re.search(rf"Simulated data .* seed 1 · sheet {number}\b", text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
 def test_the_key_prints_a_summary_and_three_whole_answers_a_page(visit, pages, copies, paper):
     summary, *leaves = printed(visit(pages[1]), paper)
