@@ -1,12 +1,13 @@
 """Coverage across every p at one sample size, with its mean and its minimum."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from patiencelab.core.display import Displayed
 from patiencelab.core.errors import LimitError
 from patiencelab.core.parsing import parse_count
+from patiencelab.core.serialising import NOT_IN_JSON
 from patiencelab.frequentist.arrays import Floats
 from patiencelab.frequentist.binomial import Chance, beta_cdf
 from patiencelab.frequentist.intervals import interval
@@ -29,8 +30,8 @@ class CoverageAcross(Displayed):
     games: int
     level: float
     side: str
-    p: Floats
-    coverage: Floats
+    p: Floats = field(metadata=NOT_IN_JSON)
+    coverage: Floats = field(metadata=NOT_IN_JSON)
     mean: float
     minimum: float
     worst_p: float

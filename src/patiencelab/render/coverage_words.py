@@ -1,6 +1,7 @@
 """Sentences about coverage that the terminal and the pages share. They are plain text."""
 
 import math
+from collections.abc import Sequence
 
 from patiencelab.core.formatting import counted, level_text, listed, significant
 from patiencelab.frequentist.arrays import Integers
@@ -48,6 +49,15 @@ def fall_text(survey: Survey) -> str:
     before, after = (share(x, survey.level) for x in grade.largest_fall.coverage)
     smaller, larger = grade.largest_fall.games
     return f"{grade.title} falls from {before} to {after} between {smaller:,} and {larger:,} games."
+
+
+def falls_text(surveys: Sequence[Survey]) -> str | None:
+    """Give one finding for several games: a fall from the survey that has the most sizes."""
+    falling = [survey for survey in surveys if steepest(survey)]
+    if not falling:
+        return None
+    survey = max(reversed(falling), key=lambda each: each.games.size)
+    return f"More games can mean worse coverage. For {survey.label}, {fall_text(survey)}"
 
 
 def poor_text(grade: Grade) -> str:

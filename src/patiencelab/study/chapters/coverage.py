@@ -1,0 +1,90 @@
+"""A simulation study of interval methods, checked against their exact performance."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from pydantic import AfterValidator, Field, StrictStr
+
+from patiencelab.core.errors import LimitError
+from patiencelab.core.serialising import NOT_IN_JSON
+from patiencelab.files.tables import Table, whole
+from patiencelab.frequentist.across import MAX_GAMES, CoverageAcross, coverage_across
+from patiencelab.frequentist.arrays import read_sizes
+from patiencelab.frequentist.methods.catalogue import METHODS, USUAL, find_methods
+from patiencelab.frequentist.survey import Errors, Stopping, Survey, errors, stopping, survey
+from patiencelab.study.checks import Check
+from patiencelab.study.context import Context
+from patiencelab.study.replicates import Replicates, replicate, replicate_checks
+
+MAX_PLAYED = 10**9
+
+
+def _readable(text: str) -> str:
+    read_sizes(text)
+    return text
+
+
+Sizes = Annotated[StrictStr, AfterValidator(_readable)]
+
+
+class Options(Table):
+    """``games`` is the size of a replicate. ``sizes`` and ``looks`` are ranges such as 1:500."""
+
+    methods: Annotated[tuple[StrictStr, ...], Field(min_length=1, max_length=30)] = USUAL
+    replicates: Annotated[int, whole(2, 10**6)] = 2000
+    games: Annotated[int, whole(1, MAX_GAMES)] = 400
+    sizes: Sizes = "1:2000"
+    looks: Sizes = "30:1000"
+
+
+@dataclass(frozen=True)
+class Studied:
+    """One game."""
+
+    exact: Survey
+    replicates: Replicates
+    errors: Errors = field(metadata=NOT_IN_JSON)
+    stopping: Stopping
+
+
+@dataclass(frozen=True)
+class Result:
+    """Every game, and coverage across p, which no game affects."""
+
+    games: tuple[Studied, ...]
+    across: Mapping[str, CoverageAcross]
+    titles: Mapping[str, str] = field(metadata=NOT_IN_JSON)
+    checks: tuple[Check, ...] = field(metadata=NOT_IN_JSON)
+
+
+def run(context: Context, options: Options) -> Result:
+    """Grade each method on each game, exactly and on simulated replicates."""
+    if options.replicates * options.games > MAX_PLAYED:
+        raise LimitError(
+            f"In [coverage], replicates times games can be at most {MAX_PLAYED:,}, not "
+            f"{options.replicates * options.games:,}. Lower one of them."
+        )
+    methods, level = find_methods(options.methods, locate=context.locate), context.level
+    peekers = {method.name: method for method in (*methods, METHODS["anytime"])}
+    titles = {name: method.title for name, method in peekers.items()}
+    sizes, looks = read_sizes(options.sizes), read_sizes(options.looks)
+    games = tuple(
+        Studied(
+            stopping=stopping(case.exact, looks, list(peekers.values()), level=level),
+            errors=errors(case.exact, sizes),
+            exact=survey(case.label, case.exact, sizes, methods, level=level),
+            replicates=replicate(
+                case,
+                methods,
+                count=options.replicates,
+                games=options.games,
+                seed=context.seed_for("replicates", number),
+                level=level,
+            ),
+        )
+        for number, case in enumerate(context.cases)
+    )
+    across = {m.name: coverage_across(m, games=options.games, level=level) for m in methods}
+    checks = (c for g in games for c in replicate_checks(g.exact.label, g.replicates, titles))
+    return Result(games, across, titles, tuple(checks))

@@ -1,0 +1,121 @@
+"""Replicates of really simulated games, and each method's observed performance on them."""
+
+import math
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+import numpy as np
+
+from patiencelab.core.formatting import counted, percent
+from patiencelab.core.progress import track
+from patiencelab.core.serialising import NOT_IN_JSON
+from patiencelab.frequentist.arrays import Flags, Floats, Integers
+from patiencelab.frequentist.binomial import Chance
+from patiencelab.frequentist.coverage import coverage
+from patiencelab.frequentist.intervals import interval
+from patiencelab.frequentist.methods.catalogue import Method
+from patiencelab.frequentist.tests import binomial_test
+from patiencelab.simulation.records import outcome_chunks
+from patiencelab.study.checks import Check
+from patiencelab.study.context import Case
+
+
+@dataclass(frozen=True)
+class Measured:
+    """A mean over the replicates, its Monte Carlo standard error, and its exact value."""
+
+    observed: float
+    error: float
+    exact: float
+
+
+@dataclass(frozen=True, eq=False)
+class Zip:
+    """The distinct intervals, from the safest hit to the widest miss, with their shares."""
+
+    low: Floats
+    high: Floats
+    covers: Flags
+    share: Floats
+
+
+@dataclass(frozen=True)
+class Observed:
+    """One method on the replicates. ``p_value`` tests the count that covered against its law."""
+
+    covered: int
+    coverage: Measured
+    width: Measured
+    p_value: float
+    ranked: Zip = field(metadata=NOT_IN_JSON)
+
+
+@dataclass(frozen=True)
+class Replicates:
+    """``count`` runs of ``games`` games each. ``estimate`` is the mean of wins/games."""
+
+    count: int
+    games: int
+    fair: bool
+    estimate: Measured
+    methods: Mapping[str, Observed]
+
+
+def replicate(
+    case: Case, methods: Sequence[Method], *, count: int, games: int, seed: int, level: float
+) -> Replicates:
+    """Play the games, and apply every method to the same replicates."""
+    wins = _play(case, count, games, seed)
+    observed = {m.name: _observe(m, wins, games, case.exact, level) for m in methods}
+    return Replicates(count, games, case.fair, _measured(wins / games, float(case.exact)), observed)
+
+
+def replicate_checks(label: str, found: Replicates, titles: Mapping[str, str]) -> list[Check]:
+    """Test observed against exact coverage. Under an imperfect shuffle a gap is no fault."""
+    return [
+        Check(
+            f"{label}: observed coverage of {name} matches its exact coverage",
+            f"{each.covered:,} of {counted(found.count, 'interval')} by {titles[name]} held the "
+            f"exact value, where {percent(each.coverage.exact, 4)} should.",
+            p_value=each.p_value,
+        )
+        for name, each in found.methods.items()
+        if found.fair
+    ]
+
+
+def _play(case: Case, count: int, games: int, seed: int) -> Integers:
+    wins, done = np.zeros(count, dtype=np.int64), 0
+    chunks = outcome_chunks(case.game, games=count * games, seed=seed, shuffle=case.shuffle)
+    with track(f"Replicates of {case.label}", count * games) as advance, closing(chunks):
+        for chunk in chunks:
+            np.add.at(wins, (done + np.flatnonzero(chunk.won)) // games, 1)
+            done += chunk.won.size
+            advance(chunk.won.size)
+    return wins
+
+
+def _observe(method: Method, wins: Integers, games: int, p: Fraction, level: float) -> Observed:
+    distinct, which, times = np.unique(wins, return_inverse=True, return_counts=True)
+    limits, truth = interval(distinct, games, method=method, level=level), Chance.of(p).p
+    covers = (limits.low <= truth) & (truth <= limits.high)
+    exact = coverage(method, p=p, games=games, level=level)
+    covered = int(times[covers].sum())
+    # How far the truth lies from the estimate, in units of the interval's arm on that side.
+    estimates = distinct / games
+    arm = np.abs(np.where(truth < estimates, limits.low, limits.high) - estimates)
+    order = np.lexsort((np.abs(truth - estimates) / np.maximum(arm, 1e-200), ~covers))
+    return Observed(
+        covered,
+        _measured(covers[which].astype(float), exact.coverage[0]),
+        _measured((limits.high - limits.low)[which], exact.width[0]),
+        binomial_test(covered, wins.size, exact.coverage[0]),
+        Zip(limits.low[order], limits.high[order], covers[order], times[order] / wins.size),
+    )
+
+
+def _measured(values: Floats, exact: float) -> Measured:
+    spread = values.std(ddof=1) if np.ptp(values) else 0.0
+    return Measured(float(values.mean()), float(spread / math.sqrt(values.size)), float(exact))
