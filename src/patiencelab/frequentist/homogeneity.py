@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 from patiencelab.core.errors import InputError, LimitError
 from patiencelab.core.progress import track
@@ -56,8 +57,8 @@ def homogeneity(wins: Sequence[int], games: Sequence[int], *, seed: int) -> Homo
 
     common = Chance(won / played, (played - won) / played)
 
-    def statistics(tallies: np.ndarray) -> Floats:
-        terms = 2 * deviance(tallies.astype(float), n.astype(float), common)
+    def statistics(tallies: NDArray[np.int64]) -> Floats:
+        terms = 2 * deviance(wins=tallies * 1.0, losses=(n - tallies) * 1.0, chance=common)
         return np.stack([terms.sum(axis=-1), terms.max(axis=-1)], axis=-1)
 
     deals = min(max(_DRAWS // k.size, 200), 10_000) - 1

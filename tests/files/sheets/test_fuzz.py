@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -166,10 +167,11 @@ def test_damaged_workbooks_are_read_or_refused(read, samples, kind, data):
 
 
 @pytest.fixture(scope="module")
-def samples(xlsx, ods):
-    rows = [["player", "games", "wins"], ["Ash", 40, 3], ["Elm", 25, 0]]
+def samples():
     found = {}
-    for kind, content in (("xlsx", xlsx(rows)), ("ods", ods(rows))):
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+    for kind in ("xlsx", "ods"):
+        with zipfile.ZipFile(
+            Path(__file__).parent / "libreoffice" / f"error-value.{kind}"
+        ) as archive:
             found[kind] = {name: archive.read(name) for name in archive.namelist()}
     return found

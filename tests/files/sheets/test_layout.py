@@ -50,6 +50,8 @@ def test_headings_of_a_tally(tallies, header):
         "Name,G1,G2,G3,G4,Total\nAsh,no,no,yes,no,1\nElm,,no,no,,0",
         "Name,1st game,2nd game,3rd game,4th game,Games,Wins\nAsh,L,L,W,L,4,1\nElm,L,L,,,2,0",
         "Name,Spiel 1,Spiel 2,Spiel 3,Spiel 4\nAsh,FALSCH,WAHR,FALSCH,FALSCH\nElm,FALSCH,FALSCH,,",
+        "Student no.,Team name,Name,games,wins\n1,X,Ash,4,1\n2,X,Elm,2,0",
+        "player,won\nAsh,0\nAsh,1\nElm,0\nplayer,won\nAsh,0\nElm,0\nAsh,0",
         "player,game,won\nAsh,1,0\nAsh,2,1\nElm,1,0\nAsh,3,0\nElm,2,0\nAsh,4,0",
         "player,win\nAsh,loss\nAsh,win\nElm,loss\nAsh,loss\nElm,loss\nAsh,loss",
         "Name,Win/Loss\nAsh,L\nAsh,W\nElm,L\nAsh,L\nElm,L\nAsh,L",
@@ -67,6 +69,7 @@ def test_first_and_last_names_make_one_name(tallies):
 
 def test_sheets_without_names(tallies):
     assert tallies("games,wins\n4,1\n2,0") == [("Row 2", 4, 1), ("Row 3", 2, 0)]
+    assert tallies("player,games,wins\n,4,1") == [("Row 2", 4, 1)]
     assert tallies("result\nwin\nloss\nloss") == [("Everyone", 3, 1)]
     assert tallies("date,games,wins\n1/2,4,1\nTotal,4,1") == [("Row 2", 4, 1)]
 
@@ -87,6 +90,7 @@ def test_the_first_result_is_never_taken_for_a_header(tallies):
         ("player,wins\nAsh,1\nElm,0", "No header names"),
         ("player,games,win rate\nAsh,4,0.25", "No header names"),
         ("player,games,result\nAsh,4,1", "no column counts wins"),
+        ("player,result,count\nAsh,win,1\nAsh,loss,3", "Column C counts games"),
         ("player,games,won,wins\nAsh,4,1,2", "Columns C and D could each hold the wins"),
         ("player,games,wins,,player,games,wins\nAsh,4,1,,Elm,2,0", "could each hold the games"),
         ("Name,Game 1,Game 2,Extra\nAsh,L,L,W", "wins and losses under D"),

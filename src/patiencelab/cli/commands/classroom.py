@@ -2,7 +2,7 @@
 
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -150,7 +150,7 @@ def _write_blank(path: Path, game: "Game | None", *, per_game: bool, json: bool)
 
 def _command_line(context: typer.Context, seed: int) -> str:
     """Rebuild the command. With --anonymise, what might hold a name is left as a placeholder."""
-    given = context.params | {"seed": seed, "out": None, "json": False}
+    given: dict[str, Any] = {**context.params, "seed": seed, "out": None, "json": False}
     if given["anonymise"]:
         given["worksheet"] = given["worksheet"] and "NAME"
         given["column"] = [f"{choice.partition('=')[0]}=COLUMN" for choice in given["column"] or ()]

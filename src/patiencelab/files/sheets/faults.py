@@ -52,7 +52,7 @@ def rows_text(numbers: list[int], *, most: int = 30) -> str:
             runs[-1].append(number)
         else:
             runs.append([number])
-    parts = []
+    parts: list[str] = []
     for run in runs[:most]:
         parts += [f"{run[0]} to {run[-1]}"] if len(run) > 3 else map(str, run)
     if len(runs) > most:

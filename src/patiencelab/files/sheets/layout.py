@@ -14,7 +14,13 @@ from patiencelab.files.sheets.columns import (
 )
 from patiencelab.files.sheets.grid import Cell, Grid, Row, column_letter, text_at
 from patiencelab.files.sheets.sheet import SheetOptions
-from patiencelab.files.sheets.vocabulary import heading_role, outcome, says_won_or_lost, words
+from patiencelab.files.sheets.vocabulary import (
+    heading_role,
+    name_columns,
+    outcome,
+    says_won_or_lost,
+    words,
+)
 
 TALLY, ROW_PER_GAME, COLUMN_PER_GAME = "tally", "one row per game", "one column per game"
 
@@ -109,7 +115,7 @@ def _layout(row: int, headings: list[str], chosen: Roles, below: Sequence[Row]) 
     if kind is None:
         return None
     taken = {column for columns in (*roles.values(), *chosen.values()) for column in columns}
-    if players := _players(found, outright | set(chosen), headings, taken, below):
+    if players := chosen.get("player") or _players(found, outright, headings, taken, below):
         roles = {"player": players} | roles
     score = sum(
         len(found[role]) * (3 if role in outright else 1) for role in found if role != "other"
@@ -179,10 +185,11 @@ def _asks_won(heading: str, below: Sequence[Row], column: int) -> bool:
 def _players(
     found: Roles, outright: set[str], headings: list[str], taken: set[int], below: Sequence[Row]
 ) -> list[int]:
-    """Several columns, such as a first and a last name, make one name together."""
+    """Without a heading that says so, the names are the first words to the left of the results."""
     kinds = [kind for kind in ("player", "group", "identifier") if kind in found]
     if kinds:
-        return found[next((kind for kind in kinds[:2] if kind in outright), kinds[0])]
+        columns = found[next((kind for kind in kinds[:2] if kind in outright), kinds[0])]
+        return name_columns({column: headings[column] for column in columns})
     for column in range(min(taken)):
         texts = _filled(below, column)
         if heading_role(headings[column]) is None and any(map(str.isalpha, "".join(texts))):

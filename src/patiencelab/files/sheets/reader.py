@@ -40,9 +40,10 @@ def _read(content: bytes, game: Game, options: SheetOptions) -> Sheet:
     _require_own_laws(layout, game)
     remarks = Remarks(notes=notes)
     records, reader = read_records(grid, layout, game, options, remarks)
+    named = "player" in layout.roles and any(name for _, name, _ in records)
     if options.totals:
-        records = without_totals(records, reader, remarks, named="player" in layout.roles)
-    records = _played(records, layout, options, remarks)
+        records = without_totals(records, reader, remarks, named=named)
+    records = _played(records, layout, remarks, named=named, fill_down=options.fill_down)
     if remarks.faults:
         raise bad_rows(remarks.faults)
 
@@ -71,11 +72,11 @@ def _require_own_laws(layout: Layout, game: Game) -> None:
 
 
 def _played(
-    records: list[Record], layout: Layout, options: SheetOptions, remarks: Remarks
+    records: list[Record], layout: Layout, remarks: Remarks, *, named: bool, fill_down: bool
 ) -> list[Record]:
     """Keep the rows that hold games, each under a name, and note the faults of the others."""
     footnotes = _footnotes(records)
-    named, previous = "player" in layout.roles, ""
+    previous = ""
     played = []
     for record in records:
         number, name, entry = record
@@ -90,7 +91,7 @@ def _played(
         elif not named:
             everyone = layout.kind == ROW_PER_GAME
             played.append((number, "Everyone" if everyone else f"Row {number}", entry))
-        elif options.fill_down and previous:
+        elif fill_down and previous:
             played.append((number, previous, entry))
         else:
             cause = "the name is empty (if it is the name above, give --fill-down)"

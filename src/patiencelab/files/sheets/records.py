@@ -69,6 +69,7 @@ def _rows(
     columns, players = layout.value_columns(), layout.roles.get("player", [])
     pick = itemgetter(*columns) if len(columns) > 1 else lambda cells: (cells[columns[0]],)
     header, width = pick(layout.headings), len(layout.headings)
+    header_name = " ".join(layout.headings[column] for column in players) or None
     most_rows = layout.row + MAX_CELLS // len(columns)
     merged = _merged_names(grid, players)
     for number, cells in grid.rows():
@@ -89,7 +90,11 @@ def _rows(
         if not name and is_empty(values):
             if not is_empty(cells):
                 remarks.leave_out(number, "no results")
-        elif values == header and layout.row and not layout.holds_results(cells):
+        elif (
+            values == header
+            and any(header)
+            and (name == header_name or not layout.holds_results(cells))
+        ):
             remarks.leave_out(number, "the header again")
         else:
             yield number, name, values

@@ -88,7 +88,7 @@ def _claims(entry: Entry, reader: EntryReader, *, sure: bool) -> dict[int, int] 
     """Read a row as sums of columns; None if it cannot be that."""
     if _is_play(entry, reader) or not (sure or entry.faults or reader.kind == TALLY):
         return None
-    claims = {}
+    claims: dict[int, int] = {}
     with suppress(CellError):
         for place, cell in enumerate(entry.cells):
             if reader.roles[place] not in LAWS and cell != UNCOMPUTED:

@@ -5,6 +5,7 @@ English first, then German, French, Spanish, Italian and Dutch. All are folded a
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Literal
 
@@ -44,8 +45,15 @@ _NAME = _set(
     "vorname nachname joueur eleve nom prenom jugador alumno nombre apellido giocatore studente "
     "nome cognome speler leerling naam"
 )
-_GROUP = _set("group table team pair gruppe tisch groupe equipe grupo equipo mesa gruppo groep")
+_GROUP = _set(
+    "group table team pair seat desk gruppe tisch groupe equipe grupo equipo mesa gruppo groep"
+)
 _IDENTIFIER = _set("id email mail username initials")
+_NOT_A_NAME = _GROUP | _IDENTIFIER | _set("number no nr num")
+_NAME_PARTS = _set(
+    "first last given family surname firstname lastname forename vorname nachname prenom apellido "
+    "cognome"
+)
 _ROLES = {
     "cheats": _set("cheats cheat cheated schummeln geschummelt"),
     "hits": _set("hits hit treffer"),
@@ -67,6 +75,9 @@ _WHOLE_HEADINGS = {
     "w l": "result",
     "game count": "games",
     "out of": "games",
+    "count": "games",
+    "frequency": "games",
+    "anzahl": "games",
     "played by": "player",
     "cards played": "turned",
 }
@@ -124,6 +135,8 @@ def heading_role(heading: str) -> tuple[str, bool] | None:
     >>> heading_role("How many did you win?"), heading_role("Wins on Monday"), heading_role("Win %")
     (('wins', True), ('wins', False), ('other', True))
     """
+    if not heading.isdecimal() and not re.search(r"[^\W\d]|%", heading):
+        return None
     said = words(heading)
     if whole := _WHOLE_HEADINGS.get(" ".join(said)):
         return whole, True
@@ -144,6 +157,13 @@ def heading_role(heading: str) -> tuple[str, bool] | None:
                 role == "player" and core <= _NAME | _GROUP
             )
     return None
+
+
+def name_columns(headings: Mapping[int, str]) -> list[int]:
+    """Choose among columns that could each name the player: the parts of a name, or else one."""
+    said = {column: set(words(heading)) for column, heading in headings.items()}
+    plain = [column for column in said if not said[column] & _NOT_A_NAME] or list(said)
+    return plain if any(said[column] & _NAME_PARTS for column in plain) else plain[:1]
 
 
 def summary_label(name: str) -> Literal["total", "perhaps", "average"] | None:

@@ -1,6 +1,5 @@
 """What a number of games could and could not have detected."""
 
-import math
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -9,6 +8,7 @@ import numpy as np
 from patiencelab.core.serialising import NOT_IN_JSON
 from patiencelab.frequentist.arrays import Floats
 from patiencelab.frequentist.binomial import Chance, at_least, at_most, upper_critical
+from patiencelab.frequentist.planning import plan
 from patiencelab.frequentist.quantiles import beta_quantile
 
 POWER = 0.8
@@ -72,14 +72,8 @@ def detect(games: int, exact: Fraction, level: float) -> Detection:
         POWER,
         *reach(POWER),
         no_win=float(at_most(0.0, n, null)),
-        games_to_see_win=_games_to_see_win(exact, level),
+        games_to_see_win=plan(exact, see_win=level).games if exact > 1e-12 else None,
         alternatives=tuple(Alternative(f, p, float(power(np.array(p)))) for f, p in others),
         chances=chances,
         powers=power(chances),
     )
-
-
-def _games_to_see_win(exact: Fraction, level: float) -> int | None:
-    if exact < 1e-12:
-        return None
-    return 1 if exact >= level else math.ceil(math.log1p(-level) / math.log1p(-exact))
