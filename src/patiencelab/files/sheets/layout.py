@@ -23,6 +23,7 @@ from patiencelab.files.sheets.vocabulary import (
 )
 
 TALLY, ROW_PER_GAME, COLUMN_PER_GAME = "tally", "one row per game", "one column per game"
+_MOST_SEARCHED = 50_000
 
 
 @dataclass(frozen=True)
@@ -59,10 +60,12 @@ def find_layout(grid: Grid, options: SheetOptions) -> Layout | None:
     if options.header_row == 0:
         rows = [(0, [""] * max((len(cells) for _, cells in rows), default=0)), *rows]
     best: Layout | None = None
+    searched = 0
     for place, (number, cells) in enumerate(rows):
-        if options.header_row not in (None, number):
+        if options.header_row not in (None, number) or searched > _MOST_SEARCHED:
             continue
         headings = [text_at(cells, column) for column in range(len(cells))]
+        searched += sum(map(bool, headings))
         chosen = chosen_roles(headings, choices)
         found = None if chosen is None else _layout(number, headings, chosen, rows[place + 1 :])
         if best and best.holds_results(cells) and not (found and _names_players(found)):
