@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -119,7 +120,7 @@ def test_a_worker_with_another_version_is_refused(dask, altered, change, message
 
 @pytest.mark.slow
 def test_a_cluster_without_workers_is_given_up(dask, monkeypatch):
-    monkeypatch.setattr(cluster, "WORKER_SECONDS", 2)
+    monkeypatch.setattr(cluster, "WAIT_SECONDS", 2)
     with pytest.raises(InputError, match="no worker for 2 seconds"):
         simulate(game("mod3"), games=1000, scheduler=dask.address)
 
@@ -132,7 +133,7 @@ def test_a_run_outlives_its_cluster(dask, tmp_path, monkeypatch, lost, message):
 
     def save_and_kill(draft, target):
         dask.processes[lost].kill()
-        monkeypatch.setattr(cluster, "WORKER_SECONDS", 2)
+        monkeypatch.setattr(cluster, "WAIT_SECONDS", 2)
         return saved(draft, target)
 
     monkeypatch.setattr(Path, "replace", save_and_kill)
@@ -150,6 +151,24 @@ def test_an_unreachable_scheduler(cli, monkeypatch):
     done = cli("simulate", "mod3", "--games", 10, "--scheduler", address)
     assert (done.status, done.out) == (2, "")
     assert done.err.startswith(f"Error: Cannot reach a Dask scheduler at {address}.")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("silent", [True, False])
+def test_a_silent_or_dying_scheduler_gets_one_line(dask, tmp_path, silent):
+    command = [sys.executable, "-m", "patiencelab", "simulate", "mod3", "--games", "1e12"]
+    command += ["--scheduler", dask.address, "--out", tmp_path / "run.json"]
+    if silent:
+        dask.scheduler.send_signal(signal.SIGSTOP)
+    else:
+        dask.add_worker()
+    dask.processes.append(process := subprocess.Popen(command, stderr=subprocess.PIPE, text=True))
+    if not silent:
+        wait_for((tmp_path / "run.json").exists)
+        dask.scheduler.kill()
+    (line,) = process.communicate(timeout=100)[1].splitlines()
+    assert process.returncode == 2
+    assert line.startswith("Error: Cannot reach a Dask" if silent else "Error: Lost the Dask")
 
 
 @pytest.mark.parametrize("address", ["", "no address", "127.0.0.1:99999", 8786])

@@ -68,7 +68,7 @@ def test_other_data_give_other_words(study):
     text = words(results)
     assert results.passed
     assert "No number of riffles that was tried shows a clear departure" in text
-    assert "any bias is too small for this many games" in text
+    assert "cannot tell any bias from luck" in text
     assert "rules out" not in text
 
 

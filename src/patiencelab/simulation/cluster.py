@@ -16,8 +16,9 @@ from patiencelab.simulation.chunks import running_ahead
 from patiencelab.simulation.compiling import source_digest
 
 ANSWER_SECONDS = 5.0
-WORKER_SECONDS = 30.0
+WAIT_SECONDS = 30.0
 _ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[0-9a-fA-F:.]+\]):([0-9]{1,5})/?", re.ASCII)
+_LOGGERS = ("distributed", "distributed.client")
 _REMEDY = "Install the same version on every machine, and start Dask again there."
 
 _Result = TypeVar("_Result")
@@ -52,8 +53,9 @@ def _connected(address: str) -> Iterator[Any]:
         ) from error
     with _quiet():
         try:
+            _greet(address.rstrip("/"))
             client = distributed.Client(
-                address.rstrip("/"), timeout=ANSWER_SECONDS, set_as_default=False
+                address.rstrip("/"), timeout=WAIT_SECONDS, set_as_default=False
             )
         except Exception as error:  # whatever else listens at that port can cause anything
             raise InputError(
@@ -75,29 +77,48 @@ def _connected(address: str) -> Iterator[Any]:
                 client.close(timeout=1)
 
 
+def _greet(address: str) -> None:
+    """Raise unless a scheduler answers in time. A client would wait on a silent port for ever."""
+    from distributed import Security, rpc
+    from distributed.utils import LoopRunner
+
+    async def ask() -> Any:
+        async with rpc(address, connection_args=Security().get_connection_args("client")) as peer:
+            return (await peer.identity())["type"]
+
+    runner = LoopRunner()  # a thread of its own, since a notebook's event loop is busy
+    runner.start()
+    try:
+        if (kind := runner.run_sync(ask, callback_timeout=ANSWER_SECONDS)) != "Scheduler":
+            raise ConnectionError(f"A {kind} answered.")
+    finally:
+        runner.stop()
+
+
 @contextmanager
 def _quiet() -> Iterator[None]:
     """Silence Dask's own account of the faults that are reported here."""
-    logger = logging.getLogger("distributed")
-    level = logger.level
-    logger.setLevel(logging.CRITICAL + 1)
+    levels = {logger: logger.level for logger in map(logging.getLogger, _LOGGERS)}
+    for logger in levels:
+        logger.setLevel(logging.CRITICAL + 1)
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="distributed")
             yield
     finally:
-        logger.setLevel(level)
+        for logger, level in levels.items():
+            logger.setLevel(level)
 
 
 def _await_workers(client: Any, address: str) -> int:
     """Return the number of threads in the cluster, as soon as it has any."""
-    deadline = time.monotonic() + WORKER_SECONDS
+    deadline = time.monotonic() + WAIT_SECONDS
     while client.status == "running":
-        if threads := sum(client.nthreads(callback_timeout=WORKER_SECONDS).values()):
+        if threads := sum(client.nthreads(callback_timeout=WAIT_SECONDS).values()):
             return int(threads)
         if time.monotonic() > deadline:
             raise InputError(
-                f"The scheduler at {address} has had no worker for {WORKER_SECONDS:g} seconds. "
+                f"The scheduler at {address} has had no worker for {WAIT_SECONDS:g} seconds. "
                 f"Start one with `dask worker {address}`, and repeat the command."
             )
         time.sleep(0.2)

@@ -77,10 +77,7 @@ def importance_sample(
     """
     game = require_game(game)
     if not isinstance(game, CountingGame):
-        raise InputError(
-            f"Importance sampling is for counting games, and {game.name} is a game of clock. "
-            "Simulate it plainly."
-        )
+        raise InputError("Importance sampling is for counting games. Simulate clock plainly.")
     total = parse_count(samples, "samples", minimum=2)
     root, confidence, threads = resolve_seed(seed), parse_level(level), parse_workers(workers)
     steering = Steering(game)
@@ -103,7 +100,7 @@ def weighted_p_value(found: WeightedEstimate, p: Fraction) -> float:
     value = found.unrounded.estimate
     if found.relative_error is None:
         return 1.0
-    gap, variance = float(min(abs(p / value - 1), 10**9)), found.relative_error**2
+    gap, variance = float(min(abs(p / value - 1), Fraction(10**9))), found.relative_error**2
     if gap < 1e-100:
         return 1.0
     z_squared = 2 * gap * (gap / (variance + math.hypot(variance, 2 * gap / found.samples)))

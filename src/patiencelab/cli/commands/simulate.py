@@ -188,7 +188,7 @@ def _print_estimate(found: "WeightedEstimate") -> None:
     if found.relative_error is None:
         say(f"All {found.samples:,} deals came to a dead end, so the estimate is 0.")
     else:
-        say(f"Estimate: {to_error(value, (high - low) / 2)} ({one_in(min(value, 1))})")
+        say(f"Estimate: {to_error(value, (high - low) / 2)} ({one_in(min(value, Fraction(1)))})")
         say(f"Standard error: {to_error(error, error)}, or {percent(found.relative_error, 2)}")
         say(f"{level_text(found.level)} interval: {span(low, high)}")
         say(f"Effective sample size: {found.effective_samples:,.0f} of {found.samples:,}")

@@ -1,6 +1,7 @@
 """Weighted deals beside plain games."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from markupsafe import Markup
 from matplotlib.ticker import FuncFormatter, MaxNLocator
@@ -25,7 +26,9 @@ def sections(result: Result, study: StudyResults) -> list[Section]:
         rarest=rarest,
         chances=[_chances(winnable)] if winnable else [],
     )
-    found = [Section("rare-wins", "Wins too rare to see", body, rarest and _finding(rarest))]
+    found = [
+        Section("rare-wins", "Estimating rare wins", body, _finding(rarest) if rarest else None)
+    ]
     repeated = [game.coverage for game in result.games if game.coverage]
     if trusted or repeated:
         held, total = sum(c.held for c in repeated), sum(c.replicates for c in repeated)
@@ -99,7 +102,7 @@ def _errors(games: Sequence[Weighed]) -> Markup:
 
 def _percent_off(game: Weighed) -> list[float]:
     value, _, low, high = game.weighted.unrounded
-    return [100 * float(min(end / game.exact, 10**6) - 1) for end in (value, low, high)]
+    return [100 * float(min(end / game.exact, Fraction(10**6)) - 1) for end in (value, low, high)]
 
 
 def _height(games: Sequence[Weighed]) -> float:

@@ -29,7 +29,7 @@ def sections(result: Result, study: StudyResults) -> list[Section]:
                 for sweep in result.sweeps
             ],
         )
-        finding = " ".join(map(_sweep_finding, result.sweeps[:3]))
+        finding = _sweep_finding(result)
         found.append(Section("shuffling", "How many shuffles does it take?", body, finding))
     if result.runs:
         charts = [_closing_chart(run, study.level) for run in result.runs]
@@ -59,12 +59,15 @@ def _sweep_words(sweep: Sweep) -> str:
     return " ".join(sentences)
 
 
-def _sweep_finding(sweep: Sweep) -> str:
-    lasts = {kind: _last_departure(rates) for kind, rates in sweep.rates.items()}
-    seen = [counted(last, _NOUNS[kind]) for kind, last in lasts.items() if last]
-    if not seen:
-        return f"No shuffle that was tried clearly changes how often {sweep.label} is won."
-    return f"The win rate of {sweep.label} is still clearly off after {listed(seen, 'or')}."
+def _sweep_finding(result: Result) -> str:
+    clauses = []
+    for sweep in result.sweeps:
+        lasts = {kind: _last_departure(rates) for kind, rates in sweep.rates.items()}
+        if seen := [counted(last, _NOUNS[kind]) for kind, last in lasts.items() if last]:
+            clauses.append(f"for {sweep.label} after {listed(seen, 'or')}")
+    if not clauses:
+        return "No shuffle that was tried clearly changes the win rate."
+    return f"The win rate is still clearly off {'; '.join(clauses)}."
 
 
 def _bias_finding(result: Result) -> str:
