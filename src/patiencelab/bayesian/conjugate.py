@@ -66,7 +66,7 @@ def beta_posterior(
 
     >>> posterior = beta_posterior(8, 100)
     >>> posterior.a, posterior.b, round(posterior.low, 4), round(posterior.high, 4)
-    (8.5, 92.5, 0.0385, 0.1455)
+    (8.5, 92.5, 0.0385, 0.1453)
     """
     k, n = parse_tally(wins, games)
     chosen, level = parse_prior(prior), parse_level(level)

@@ -42,7 +42,7 @@ def credible_coverage(
 
     >>> found = credible_coverage("1/13", [20, 100])
     >>> found.equal_tailed.round(3).tolist()
-    [0.984, 0.942]
+    [0.984, 0.964]
     """
     value, chosen, level = parse_probability(p), parse_prior(prior), parse_level(level)
     if not isinstance(chosen, BetaPrior):

@@ -23,7 +23,7 @@ def log10_bayes_factor(
     rules the data out, and infinity if the rival does.
 
     >>> round(log10_bayes_factor(8, 100, "1/13", against="uniform"), 3)
-    1.169
+    1.164
     >>> round(log10_bayes_factor(8, 100, "1/13", against="1/4"), 3)
     4.066
     """

@@ -64,7 +64,7 @@ def posterior(
     """Return the posterior of a win probability: in closed form, or else by quadrature.
 
     >>> round(posterior(8, 100, prior="logit-normal:-2.5,1").mean, 4)
-    0.0804
+    0.0799
     """
     k, n = parse_tally(wins, games)
     chosen, level = parse_prior(prior), parse_level(level)

@@ -6,6 +6,7 @@ from functools import cache, partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import expit
 
 from patiencelab.bayesian.logarithms import chance, log_likelihood
@@ -26,12 +27,13 @@ def win_model(wins: int | str, games: int | str, *, prior: str | Prior = "jeffre
     """
     chosen = parse_prior(prior)
     with pm.Model() as model:
-        values = win_data(*parse_tally(wins, games), chosen)
-        data = {name: pm.Data(name, value) for name, value in values.items()}
-        units = Units(*(data[name] for name in Units._fields))
+        data = win_data(*parse_tally(wins, games), chosen)
+        numbers = pm.Data("numbers", data["numbers"])
+        played, likelihood_at_centre, *of_prior = (numbers[i] for i in range(len(data["numbers"])))
+        units = Units(*of_prior[3:])
         z = pm.CustomDist(
             "z",
-            *(data["first"], data["second"], data["prior_at_centre"], *units),
+            *of_prior,
             logp=partial(_prior_logp, type(chosen)),
             random=partial(_draw_prior, type(chosen)),
             support_point=lambda z, *_: pt.zeros_like(z),
@@ -40,26 +42,21 @@ def win_model(wins: int | str, games: int | str, *, prior: str | Prior = "jeffre
         pm.Deterministic("p", pt.sigmoid(pm.Deterministic("log_odds", units.centre + step)))
         pm.CustomDist(
             "wins",
-            *(data["games"], units.centre, step, data["likelihood_at_centre"]),
+            *(played, units.centre, step, likelihood_at_centre),
             logp=_binomial_logp,
             random=_draw_wins,
-            observed=data["won"],
+            observed=pm.Data("won", data["won"]),
         )
     return model
 
 
-def win_data(wins: int, games: int, prior: Prior) -> dict[str, np.float64]:
-    """Return the values of the model's data containers."""
+def win_data(wins: int, games: int, prior: Prior) -> dict[str, NDArray[np.float64]]:
+    """Return the values of the model's data containers. Each would add a second to compiling."""
     units = Units.suiting(Curve.of(wins, games, prior))
     p = chance(units.centre)
-    values = units._asdict() | dict(zip(("first", "second"), astuple(prior), strict=True))
-    values |= {
-        "won": wins,
-        "games": games,
-        "prior_at_centre": prior.log_odds_density(p),
-        "likelihood_at_centre": log_likelihood(wins, games - wins, p),
-    }
-    return {name: np.float64(value) for name, value in values.items()}
+    of_likelihood = (games, log_likelihood(wins, games - wins, p))
+    of_prior = (*astuple(prior), prior.log_odds_density(p), *units)
+    return {"won": np.array(wins, float), "numbers": np.array([*of_likelihood, *of_prior], float)}
 
 
 @cache

@@ -1,0 +1,115 @@
+"""Calibration passes right models and fails wrong ones, however they are written."""
+
+import pytest
+
+from patiencelab.bayesian.calibration import lifting
+from patiencelab.bayesian.calibration.running import MODELS, WRONG_ON_PURPOSE, calibrate
+from patiencelab.bayesian.stack import pm
+from patiencelab.core.errors import InputError
+
+slow = pytest.mark.slow
+
+
+def built(body):
+    def model(wins, games):
+        with pm.Model() as made:
+            body(wins, games)
+        return made
+
+    return model
+
+
+@pytest.fixture
+def compilations(monkeypatch):
+    made, real = [], lifting.Sampler
+    monkeypatch.setattr(lifting, "Sampler", lambda *given: made.append(1) or real(*given))
+    return made
+
+
+def test_the_first_model_passes_and_the_seed_fixes_the_result():
+    found = calibrate(replicates=60, seed=1)
+    assert (found.model, found.passed, found.replicates, found.unhealthy) == ("win", True, 60, 0)
+    assert calibrate(replicates=5, seed=2) == calibrate(replicates=5, seed=2)
+
+
+@slow
+@pytest.mark.parametrize("model", MODELS)
+def test_built_in_models_pass_unless_wrong_on_purpose(model):
+    found = calibrate(model, replicates=300, seed=1)
+    assert found.passed == (model != WRONG_ON_PURPOSE)
+    assert found.unhealthy <= 6
+
+
+@slow
+@pytest.mark.parametrize("prior", ["beta:0.01,0.01", "logit-normal:-4,2"])
+def test_the_first_model_passes_under_other_priors(prior):
+    assert calibrate(prior=prior, replicates=200, games=10**9, seed=1).passed
+
+
+@slow
+@pytest.mark.parametrize(("name", "status"), [("binomial", 0), ("poisson", 1)])
+def test_the_shipped_models_pass_and_fail(cli, root, compilations, name, status):
+    spec = f"{root / 'models' / name}_model.py:model"
+    done = cli("calibrate", "--model", spec, "--replicates", 200, "--seed", 1, "--json")
+    assert (done.status, done.err, len(compilations)) == (status, "", 1)
+    assert (done.json["passed"], done.json["replicates"]) == (not status, 200)
+
+
+@slow
+def test_only_the_log_likelihood_catches_a_model_that_ignores_its_data():
+    found = calibrate(built(lambda wins, games: pm.Beta("p", 2, 2)), replicates=100, seed=1)
+    assert [ranks.passed for ranks in found.ranks] == [True, False]
+    assert not found.passed
+
+
+@slow
+def test_python_code_on_the_counts_keeps_its_meaning(compilations):
+    def one_by_one(wins, games):
+        print("building")
+        p = pm.Deterministic("p", pm.math.sigmoid(pm.Normal("x", -1, 1, shape=2).sum()))
+        results = pm.Data("results", [1] * int(wins) + [0] * (games - wins))
+        pm.Bernoulli("won", p, observed=results)
+
+    assert calibrate(built(one_by_one), replicates=200, games=12, seed=1).passed
+    assert len(compilations) == 1
+
+
+@slow
+def test_a_posterior_written_as_a_prior_is_calibrated_from_no_games():
+    conjugate = built(lambda wins, games: pm.Beta("p", 2 + wins, 3 + games - wins))
+    assert calibrate(conjugate, replicates=150, games=10, seed=1).passed
+
+
+@slow
+def test_a_model_that_rules_out_possible_data_fails():
+    def one_short(wins, games):
+        pm.Binomial("wins", games - 1, pm.Beta("p", 1, 1), observed=wins)
+
+    found = calibrate(built(one_short), replicates=100, games=3, seed=1)
+    assert (found.passed, found.impossible) == (False, "3 wins in 3 games")
+
+
+@pytest.mark.parametrize(
+    ("model", "message"),
+    [
+        ("wni", "Did you mean 'win'"),
+        (7, "Unknown model"),
+        ("missing.py:model", "Cannot read"),
+        (lambda: None, "failed at wins=0, games=50: TypeError"),
+        (lambda wins, games: 1 / wins, "ZeroDivisionError"),
+        (lambda wins, games: None, "returned None"),
+        (built(lambda wins, games: pm.Beta("theta", 1, 1)), "no unobserved random variable p"),
+        (built(lambda wins, games: pm.Flat("p")), "proper prior"),
+        (built(lambda wins, games: pm.Normal("p")), "leave the range"),
+        (built(lambda wins, games: pm.Beta("p", 1, 1, shape=2)), "2 elements"),
+        (built(lambda wins, games: pm.Binomial("k", games, pm.Beta("p", 1, 1))), "discrete"),
+    ],
+)
+def test_unusable_models_are_explained(model, message):
+    with pytest.raises(InputError, match=message):
+        calibrate(model, seed=1)
+
+
+def test_a_prior_is_for_the_first_model_only():
+    with pytest.raises(InputError, match="its own prior"):
+        calibrate("players", prior="uniform")

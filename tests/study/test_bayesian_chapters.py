@@ -1,0 +1,105 @@
+"""The Bayesian chapters: their checks can fail, and their words suit awkward games."""
+
+import json
+import re
+
+import pytest
+
+from patiencelab.bayesian import sampling
+from patiencelab.bayesian.models import win
+from patiencelab.study.chapters import learnt_limit
+
+slow = pytest.mark.slow
+AWKWARD = [
+    'name = "mod1"\ngames = 30',
+    'name = "clock"\nranks = 1\ngames = 1',
+    'name = "frustration"\nranks = 2\nsuits = 600\ngames = 12',
+    'name = "mod3"\nshuffle = "riffle:2"\ngames = 3000',
+]
+
+
+@pytest.fixture
+def report(cli, tmp_path):
+    def run(chapters, games, tables=""):
+        entries = "".join(f"[[game]]\n{game}\n" for game in games)
+        study = tmp_path / "study.toml"
+        study.write_text(f"seed = 1\nchapters = {json.dumps(chapters)}\n{tables}\n{entries}")
+        done = cli("report", study, "--out", tmp_path, "--json")
+        done.page = tmp_path / "study.html"
+        html = done.page.read_text() if done.page.exists() else ""
+        done.words = " ".join(re.sub(r"<style>.*?</style>|<[^>]+>", " ", html, flags=re.S).split())
+        return done
+
+    return run
+
+
+def failed(done):
+    return [check["name"] for check in done.json["checks"] if check["passed"] is False]
+
+
+def test_a_wrong_likelihood_fails_the_study_and_the_page_says_so(report, monkeypatch):
+    real = win.win_data
+    monkeypatch.setattr(win, "win_data", lambda wins, games, prior: real(wins, games + wins, prior))
+    done = report(["posterior"], ['name = "clock"\ngames = 2000'])
+    assert (done.status, failed(done)) == (1, ["clock: sampled against conjugate posterior"])
+    assert "is not to be trusted" in done.words
+
+
+def test_an_unhealthy_sampler_fails_the_study_and_the_page_says_so(report, monkeypatch):
+    real = sampling.Settings
+    monkeypatch.setattr(sampling, "Settings", lambda draws: real(draws=20, tune=50))
+    done = report(["posterior"], ['name = "clock"\ngames = 2000'])
+    assert done.status == 1
+    assert "clock: sampler health" in failed(done)
+    assert "Do not trust these draws: after 3 attempts" in done.words
+
+
+@slow
+def test_every_chapter_suits_awkward_games(report, audit):
+    chapters = ["priors", "posterior", "sampler", "credible-intervals", "evidence", "pooling"]
+    chapters += ["learnt-limit", "hits-models"]
+    done = report(chapters, AWKWARD, "[pooling]\nclasses = 2\nplayers = 2\ngames = 1")
+    assert (done.status, done.err) == (0, "")
+    assert [c["status"] for c in done.json["checks"] if c["passed"] is None] == ["not run"] * 2
+    assert "never reaches a chance of exactly 0 or 1" in done.words
+    assert "the series is for a perfect shuffle" in done.words
+    assert not re.search(r"\b(nan|inf|undefined|None)\b", done.words)
+    audit(done.page)
+
+
+@slow
+def test_the_models_of_hits_suit_a_short_run(report):
+    done = report(["hits-models"], ['name = "mod3"\ngames = 7'])
+    found = done.json["chapters"]["hits-models"]["games"][0]
+    assert (done.status, done.err) == (0, "")
+    assert found["games_needed"] == pytest.approx(40_000, rel=0.05)
+    assert "does not lead by two standard errors" in done.words
+
+
+@slow
+def test_a_wrong_series_fails_its_check(report, monkeypatch):
+    study = ["learnt-limit"], ['name = "mod3"\ngames = 3e6']
+    assert report(*study).status == 0
+    real = learnt_limit.fit_limit
+    monkeypatch.setattr(
+        learnt_limit,
+        "fit_limit",
+        lambda cards, *rest, **options: real(cards[::-1], *rest, **options),
+    )
+    assert failed(report(*study)) == ["mod3: L learnt from play", "mod3: a1 learnt from play"]
+
+
+@slow
+def test_a_users_wrong_model_needs_leave_to_run_and_then_fails(report, cli, root, tmp_path):
+    spec = f"{root / 'models' / 'poisson_model.py'}:model"
+    done = report(["calibration"], ['name = "clock"'], f"[calibration]\nmodels = ['{spec}']")
+    assert done.status == 2
+    assert "--allow-code" in done.err
+    done = cli("report", tmp_path / "study.toml", "--out", tmp_path, "--allow-code", "--json")
+    assert (done.status, failed(done)) == (1, [f"Calibration of {spec}"])
+
+
+def test_a_misspelt_model_is_refused_before_any_work(report):
+    done = report(["calibration"], ['name = "clock"'], "[calibration]\nmodels = ['player']")
+    assert done.status == 2
+    assert "Did you mean 'players'" in done.err
