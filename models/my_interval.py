@@ -11,9 +11,9 @@ from scipy.special import ndtri
 
 
 def interval(wins, games, level):
-    """Keep Wald's width, but centre it where Wilson does."""
+    """Wald's limits after one imaginary game: a loss for the lower, and a win for the upper."""
     z = ndtri((1 + level) / 2)
-    estimate = wins / games
-    centre = (wins + z**2 / 2) / (games + z**2)
-    half_width = z * np.sqrt(estimate * (1 - estimate) / games)
-    return np.maximum(centre - half_width, 0), np.minimum(centre + half_width, 1)
+    after_loss, after_win = wins / (games + 1), (wins + 1) / (games + 1)
+    low = after_loss - z * np.sqrt(after_loss * (1 - after_loss) / games)
+    high = after_win + z * np.sqrt(after_win * (1 - after_win) / games)
+    return np.maximum(low, 0), np.minimum(high, 1)

@@ -56,7 +56,8 @@ def test_certain_and_nearly_certain_games(method):
     assert coverage(method, p=0, games=[1, 50]).coverage.tolist() == [1, 1]
     assert coverage(method, p=1, games=[1, 50]).coverage.tolist() == [1, 1]
     tiny = coverage(method, p=Fraction(1, 10**400), games=50)
-    assert tiny.coverage[0] == pytest.approx(0 if method in ("wald", "bootstrap") else 1)
+    assert tiny.coverage[0] == (0 if method in ("wald", "bootstrap") else 1)
+    assert tiny.too_high[0] == 0
     assert tiny.width[0] == pytest.approx(interval(0, 50, method=method).high)
 
 

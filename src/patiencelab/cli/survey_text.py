@@ -64,7 +64,7 @@ def _survey(found: Survey) -> None:
         _block(f"{title} Coverage, misses and width are means over the sizes.", heads, rows)
     if any(g.width is None for g in grades):
         say("A width shown as - would take too long to sum. Ask for fewer or smaller sizes.")
-    say(f"Poor means under {share(found.poor, level)}. {fall_text(found)}")
+    say(f"Poor means under {found.poor:.15g}. {fall_text(found)}")
     say(recommendation_text(found))
     say()
 

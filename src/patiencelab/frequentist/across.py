@@ -16,7 +16,7 @@ from patiencelab.frequentist.sums import run_chances
 
 MAX_GAMES = 100_000
 _MAX_PASSES = 10**8
-_GRID = 1000
+_GRID = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +59,7 @@ def coverage_across(
     grid = (np.arange(_GRID) + 0.5) / _GRID
     on_grid = curve.at(grid)
     jumps = np.unique([0, 1, *low, *high])
-    nearby = np.clip(grid[on_grid.argmin()] + np.linspace(-1, 1, 2 * _GRID) / _GRID, 0, 1)
+    nearby = np.clip(grid[on_grid.argmin()] + np.linspace(-1, 1, 1001) / _GRID, 0, 1)
     places = np.concatenate([jumps[1:], jumps[:-1], nearby])
     values = np.concatenate([curve.at(jumps[1:], -1), curve.at(jumps[:-1], 1), curve.at(nearby)])
     # Of two places that differ only by rounding, as mirror images do, report the lower.

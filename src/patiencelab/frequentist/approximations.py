@@ -16,6 +16,8 @@ from patiencelab.frequentist.arrays import Floats, Integers, blocks, read_sizes
 from patiencelab.frequentist.binomial import Chance, excess, likely_wins, pmf
 
 MAX_TERMS = 10**8
+RESOLUTION = 1e-13
+"""Smaller errors are lost in the rounding of the sums, and are reported as 0."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,4 +79,4 @@ def _largest_errors(n: float, fewest: float, most: float, chance: Chance) -> Flo
         normal = special.ndtr(np.array([gap, gap + 0.5]) / sd)
         errors = np.abs(np.vstack([normal, special.pdtr(k, n * chance.p)]) - exact)
         largest, so_far = np.maximum(largest, errors.max(axis=1)), exact[-1]
-    return largest
+    return np.where(largest < RESOLUTION, 0, largest)

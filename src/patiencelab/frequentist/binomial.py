@@ -43,6 +43,11 @@ class Chance(NamedTuple):
         return Chance(self.q, self.p)
 
 
+def flushed(values: Floats) -> Floats:
+    """Return 0 for results so small that they may come from rounding a p that underflows."""
+    return np.where(values < 1e-290, 0.0, values)
+
+
 def excess(wins: Numbers, losses: Numbers, chance: Chance) -> Floats:
     """Return k - np, in a form that keeps its digits at both ends."""
     return np.asarray(wins * chance.q - losses * chance.p)

@@ -10,7 +10,12 @@ from patiencelab.frequentist.arrays import Floats
 from patiencelab.frequentist.coverage import Coverage, affordable_width
 
 RARELY = 0.05
-"""A method is dependable if its coverage is poor at no more than this share of the sizes."""
+"""A dependable method is poor at no more than this share of the sizes, and never collapses."""
+
+
+def collapse_below(level: float, poor: float) -> float:
+    """Return the coverage that no dependable method falls under: four times the promised misses."""
+    return max(min(round(1 - 4 * (1 - level), 15), poor), 0.0)
 
 
 @dataclass(frozen=True)
@@ -78,7 +83,7 @@ def grade(found: Coverage, title: str, *, poor: float) -> Grade:
     )
 
 
-def recommend(grades: Sequence[Grade]) -> Recommendation:
+def recommend(grades: Sequence[Grade], *, poor: float) -> Recommendation:
     """Choose among methods that were graded over the same sizes."""
     measured = all(each.mean_width is not None for each in grades)
 
@@ -86,7 +91,8 @@ def recommend(grades: Sequence[Grade]) -> Recommendation:
         return (each.mean_width or 0.0) if measured else each.mean_coverage
 
     curve = grades[0].curve
-    dependable = [each for each in grades if each.poor_sizes <= RARELY * curve.games.size]
+    allowed, floor = RARELY * curve.games.size, collapse_below(curve.level, poor)
+    dependable = [g for g in grades if g.poor_sizes <= allowed and g.min_coverage >= floor]
     by_faults = sorted(grades, key=lambda each: (each.poor_sizes, -each.mean_coverage))
     best = min(dependable, key=cost) if dependable else by_faults[0]
     slack = 1e-9 * (1 - curve.level)

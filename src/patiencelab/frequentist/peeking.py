@@ -11,7 +11,7 @@ from patiencelab.core.errors import InputError, LimitError
 from patiencelab.core.parsing import parse_probability
 from patiencelab.core.progress import track
 from patiencelab.frequentist.arrays import Floats, Integers, read_sizes
-from patiencelab.frequentist.binomial import Chance, likely_wins, pmf
+from patiencelab.frequentist.binomial import Chance, flushed, likely_wins, pmf
 from patiencelab.frequentist.methods.catalogue import MethodLike, find_method, read_level, read_side
 from patiencelab.frequentist.sums import Trial
 
@@ -54,6 +54,7 @@ def peeking(
     n = sizes.astype(float)
     searchable = trial.regular(n) | trial.monotone
     first, last = likely_wins(n, chance)
+    trial.require_affordable(int((last - first + 1)[~searchable].sum()))
     first[searchable], last[searchable] = trial.covering(n[searchable])
     strides = np.diff(sizes, prepend=0).tolist()
     steps = {stride: _law(stride, chance) for stride in set(strides)}
@@ -74,7 +75,7 @@ def peeking(
                 break
             fewest, alive = int(k[kept[0]]), (alive * holds)[kept[0] : kept[-1] + 1]
             advance(1)
-    return Peeking(trial.method.name, trial.level, sizes, np.minimum(np.cumsum(lost), 1))
+    return Peeking(trial.method.name, trial.level, sizes, flushed(lost.cumsum().clip(max=1)))
 
 
 def _law(games: int, chance: Chance) -> tuple[int, Floats]:

@@ -12,6 +12,7 @@ from patiencelab.frequentist.binomial import (
     Chance,
     at_least,
     at_most,
+    flushed,
     likely_wins,
     near_quantile,
     normal_cutoff,
@@ -75,7 +76,7 @@ class Trial:
             for block in blocks(n.size):
                 rows[:, block] = run_chances(*self.covering(n[block]), n[block], self.chance)
                 advance(block.stop - block.start)
-        return rows
+        return flushed(rows)
 
     def summed(self, n: Floats) -> Floats:
         """Return the same rows and a fourth of expected widths, assuming nothing of the limits."""
@@ -91,15 +92,19 @@ class Trial:
         stride = np.where(self.regular(n), np.floor(sd / 1.6), 1)
         return np.asarray(self._sums(n, stride, work)[3])
 
+    def require_affordable(self, intervals: int, work: int = MAX_WORK) -> None:
+        """Refuse a sum that would take more than a few minutes."""
+        if intervals > (allowed := work // max(self.method.cost, 10)):
+            raise LimitError(
+                f"These sums need {intervals:,} intervals by {self.method.name}, and can take at "
+                f"most {allowed:,}. Ask for fewer or smaller sizes."
+            )
+
     def _sums(self, n: Floats, stride: Floats, work: int) -> Floats:
         fewest, most = likely_wins(n, self.chance)
         terms = ((most - fewest) // stride + 1).astype(np.int64)
-        total, allowed = int(terms.sum()), work // max(self.method.cost, 10)
-        if total > allowed:
-            raise LimitError(
-                f"These sums need {total:,} intervals by {self.method.name}, and can take at most "
-                f"{allowed:,}. Ask for fewer or smaller sizes."
-            )
+        total = int(terms.sum())
+        self.require_affordable(total, work)
         rows = np.zeros((4, n.size))
         with track(f"Summing {self.method.name}", total) as advance:
             for i, place in _ragged(terms):
@@ -112,7 +117,7 @@ class Trial:
                 ):
                     row[i[0] : i[-1] + 1] += np.bincount(i - i[0], weight * value)
                 advance(i.size)
-        return np.asarray(rows / rows[:3].sum(axis=0))
+        return flushed(rows / rows[:3].sum(axis=0))
 
 
 def run_chances(first: Floats, last: Floats, n: Numbers, chance: Chance) -> Floats:

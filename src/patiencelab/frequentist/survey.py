@@ -13,7 +13,7 @@ from patiencelab.frequentist.approximations import (
 from patiencelab.frequentist.arrays import Integers
 from patiencelab.frequentist.coverage import coverage, poor_below
 from patiencelab.frequentist.estimators import ESTIMATORS, EstimatorError, estimator_error
-from patiencelab.frequentist.grades import Grade, Recommendation, grade, recommend
+from patiencelab.frequentist.grades import Grade, Recommendation, collapse_below, grade, recommend
 from patiencelab.frequentist.methods.catalogue import Method, Side
 from patiencelab.frequentist.peeking import Peeking, peeking
 from patiencelab.frequentist.until_wins import until_wins_bias
@@ -59,6 +59,7 @@ class Survey:
     level: float
     side: str
     poor: float
+    collapse: float = field(metadata=NOT_IN_JSON)
     games: Integers = field(metadata=NOT_IN_JSON)
     methods: Mapping[str, Grade]
     recommended: Recommendation
@@ -81,7 +82,8 @@ def survey(
         method.name: grade(curve, method.title, poor=bar)
         for method, curve in zip(methods, curves, strict=True)
     }
-    return Survey(label, p, level, side, bar, games, grades, recommend(list(grades.values())))
+    advice = recommend(list(grades.values()), poor=bar)
+    return Survey(label, p, level, side, bar, collapse_below(level, bar), games, grades, advice)
 
 
 def errors(p: Fraction, games: Integers) -> Errors:

@@ -27,7 +27,7 @@ from patiencelab.render.coverage_words import steepest
 from patiencelab.render.interactive import Line, interactive
 from patiencelab.study.replicates import Zip
 
-_HABITS = {"wald": ORANGE, "wilson": BLUE, "clopper-pearson": GREEN}
+_HABITS = {"wald": ORANGE, "wilson": BLUE, "clopper-pearson": GREEN, "jeffreys": PURPLE}
 _HUES = (PURPLE, GOLD, SKY, GREEN, BLUE, ORANGE)
 
 
@@ -111,15 +111,15 @@ def sawtooth(survey: Survey, *, live: bool) -> Markup:
     return interactive(c.svg, lines, x="Games", y="Coverage", y_range=frame, reference=reference)
 
 
-def misses(survey: Survey, grade: Grade) -> Markup:
-    """Draw the miss rate on each side."""
+def misses(survey: Survey, grade: Grade, beside: Iterable[Grade]) -> Markup:
+    """Draw the miss rate on each side, on the scale of the methods ``beside`` it."""
     risk = 1 - survey.level
     alt = f"How often the {grade.title} interval lies below and above the truth, by games."
     with chart(alt, x="Games", y="Chance of a miss", title=grade.title, height=2.8) as c:
         draw(c, survey.games, grade.curve.too_low, "too low", PURPLE, 0.9)
         draw(c, survey.games, grade.curve.too_high, "too high", GOLD, 0.9)
         c.exact(risk / (2 if survey.side == "both" else 1), label="promised")
-        top = 1 - _near_level(survey.level, [grade.curve.coverage])[0]
+        top = 1 - _near_level(survey.level, [each.curve.coverage for each in beside])[0]
         c.axes.set_ylim(-top / 40, top)
         c.legend()
     return c.svg
@@ -133,16 +133,8 @@ def zip_plot(ranked: Zip, title: str, *, p: float, level: float, right: float) -
         for covers, colour, label in ((True, SKY, "holds"), (False, ORANGE, "misses")):
             if (i := ranked.covers == covers).any():
                 widths = (ranked.high - ranked.low)[i]
-                style = {"color": colour, "edgecolor": colour, "linewidth": 0.3}
-                c.axes.barh(
-                    bottoms[i],
-                    widths,
-                    ranked.share[i],
-                    ranked.low[i],
-                    align="edge",
-                    label=label,
-                    **style,
-                )  # type: ignore[arg-type]
+                bars = bottoms[i], widths, ranked.share[i], ranked.low[i]
+                c.axes.barh(*bars, align="edge", label=label, color=colour, ec=colour, lw=0.3)
         if (point := ranked.low == ranked.high).any():
             hues = [SKY if covers else ORANGE for covers in ranked.covers[point]]
             tops = (bottoms + ranked.share)[point]

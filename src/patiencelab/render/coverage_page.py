@@ -28,7 +28,7 @@ def sizes_section(surveys: Sequence[Survey], title: str) -> Section:
     games = []
     for survey in surveys:
         pair = charts.featured(survey)[:2]
-        sides = [charts.misses(survey, grade) for grade in pair]
+        sides = [charts.misses(survey, grade, pair) for grade in pair]
         games.append((survey, charts.sawtooth(survey, live=True), pair, sides))
     return Section("every-size", title, part("sizes", games=games), words.falls_text(surveys))
 

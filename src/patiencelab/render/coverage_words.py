@@ -67,13 +67,17 @@ def poor_text(grade: Grade) -> str:
         return "poor" if grade.poor_sizes else "not poor"
     if grade.poor_sizes in (0, sizes):
         return "poor at every size" if grade.poor_sizes else "never poor"
-    return f"poor at {grade.poor_sizes:,} of {sizes:,} sizes, the last being {grade.last_poor:,}"
+    still = "including the largest" if grade.last_poor == grade.curve.games[-1] else ""
+    last = still or f"the last being {grade.last_poor:,}"
+    return f"poor at {grade.poor_sizes:,} of {sizes:,} sizes, {last}"
 
 
 def recommendation_text(survey: Survey) -> str:
     """Put the computed recommendation into words."""
     advice, grades = survey.recommended, survey.methods
     best = grades[advice.best]
+    if survey.p in (0, 1):
+        return "The result is certain, so coverage here cannot say which method to trust."
     if len(grades) == 1:
         return f"The coverage of {best.title} is {poor_text(best)}."
     if not advice.dependable:
@@ -94,8 +98,11 @@ def recommendation_text(survey: Survey) -> str:
         words.append(f"To stay at or above {level}, use {grades[advice.guaranteed].title}.")
     if advice.avoid:
         worst, *others = (grades[name] for name in advice.avoid)
-        words.append(f"Avoid {worst.title}, which is {poor_text(worst)}.")
+        lowest = share(worst.min_coverage, survey.level)
+        words.append(f"Avoid {worst.title}: it falls to {lowest}, and is {poor_text(worst)}.")
         if others:
             verb = "is" if len(others) == 1 else "are"
-            words.append(f"{listed([grade.title for grade in others])} {verb} also poor too often.")
+            words.append(
+                f"{listed([grade.title for grade in others])} {verb} not dependable either."
+            )
     return " ".join(words)

@@ -2,6 +2,7 @@
 
 from markupsafe import Markup
 
+from patiencelab.frequentist.approximations import RESOLUTION
 from patiencelab.frequentist.survey import Errors
 from patiencelab.render.charts import BLUE, GREEN, MUTED, ORANGE, chart
 from patiencelab.render.coverage_charts import draw
@@ -19,8 +20,7 @@ def approximations(found: Errors, label: str) -> Markup | None:
             ("normal, corrected", curves.normal_cc, BLUE),
             ("Poisson", curves.poisson, GREEN),
         ):
-            # Smaller errors are lost in the rounding of the sums.
-            draw(c, curves.games, errors.clip(min=1e-15), name, colour, 1.3)
+            draw(c, curves.games, errors.clip(min=RESOLUTION), name, colour, 1.3)
         c.log("y")
         for rule, align in zip(found.rules_of_thumb, ("right", "left"), strict=False):
             if curves.games[0] <= rule.games <= curves.games[-1]:

@@ -59,7 +59,7 @@ def _zips(game: Studied) -> tuple[list[str], list[Markup]]:
 def _finding(result: Result) -> str:
     """Group the games by the method that suits them."""
     suited: dict[str, list[str]] = {}
-    for survey in (game.exact for game in result.games):
+    for survey in (game.exact for game in result.games if 0 < game.exact.p < 1):
         advice = survey.recommended
         verdict = f"use {result.titles[advice.best]}"
         key = verdict if advice.dependable else "no method here is dependable"
