@@ -10,7 +10,9 @@ from markupsafe import Markup
 
 import patiencelab as lab
 from patiencelab.bayesian.conjugate import beta_posterior
+from patiencelab.bayesian.coverage import credible_coverage
 from patiencelab.bayesian.diagnostics import Diagnostics
+from patiencelab.bayesian.prediction import predict
 from patiencelab.bayesian.reference import posterior
 from patiencelab.core.display import Displayed
 from patiencelab.frequentist.across import coverage_across
@@ -61,6 +63,8 @@ CASES = {
     "plan": (lambda: plan("1/13", see_win=0.95), "38 games"),
     "beta": (lambda: beta_posterior(20, 10**6), "Mean0.0000205"),
     "quadrature": (lambda: posterior(8, 100, prior="logit-normal:-2.5,1"), "Mean0.080"),
+    "prediction": (lambda: predict(8, 100, more=50), "At least 95% likely0 to 10"),
+    "credible": (lambda: credible_coverage("1/13", range(80, 101)), "1000.964"),
     "unhealthy": (lambda: Diagnostics(1.2, 50, 50, 0.1, 3, 4, 4000, 1), "Do not trust"),
     "report": (lambda: Report(False, (FAILED,), 1, (Path(HOSTILE),)), "A check failed"),
 }
@@ -83,6 +87,10 @@ def test_each_result_says_what_matters_in_rounded_numbers(case):
 
 @pytest.mark.slow
 def test_fits_show_their_limits_and_their_health():
+    from patiencelab.bayesian.calibration.ranks import Ranks
+    from patiencelab.bayesian.calibration.running import Calibration
+    from patiencelab.bayesian.hits import HitsFit
+    from patiencelab.bayesian.limit import LimitFit
     from patiencelab.bayesian.players import PlayersFit
     from patiencelab.bayesian.summary import Summary
 
@@ -94,6 +102,29 @@ def test_fits_show_their_limits_and_their_health():
     rate = Summary(0.07654321, 0.012, 0.054321, 0.101234)
     players = PlayersFit(0.95, 1, rate, rate, (rate,) * 20, fit.diagnostics, trace=None)
     assert "190.0770.054 to 0.101" in words(players)
+    slope = Summary(-2.987, 0.5, -3.97, -2.01)
+    limit = LimitFit(0.95, 1, rate, (slope,), fit.diagnostics, trace=None)
+    assert "a1-2.99-3.97 to -2.01" in words(limit)
+    games = (Summary(1200, 30, 1141.2, 1259.8),) * 2
+    hits = HitsFit(
+        "binomial",
+        0.95,
+        1,
+        (1190, 1210),
+        rate,
+        games,
+        0.4,
+        (),
+        -1663.52,
+        0.1,
+        fit.diagnostics,
+        None,
+    )
+    assert "11,2101,141 to 1,260" in words(hits)
+    ranks = Ranks("p", True, 0.4321, (0.5, 1), (0.4, 1), (0.6, 1))
+    text = words(Calibration(HOSTILE, True, 9, 50, 1, 1e-3, (ranks,), 0, None))
+    assert f"passed {HOSTILE}" in text
+    assert f"{ranks.pattern} (p-value 0.43)" in text
 
 
 def test_users_text_stays_text():
