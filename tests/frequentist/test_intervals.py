@@ -149,6 +149,11 @@ def test_narrow_types_do_not_overflow(kind):
         assert narrow.high[0] == interval(int(n // 2), int(n), method=method).high
 
 
+def test_limits_closer_than_their_rounding_do_not_cross():
+    found = interval(1593806709901, 1593806709902, method="scas", level=1e-6)
+    assert found.low <= found.high
+
+
 def test_shapes():
     assert interval([[0], [3]], [5, 6, 7]).low.shape == (2, 3)
     assert interval([], 5).low.shape == (0,)

@@ -7,7 +7,7 @@ import typer
 
 from patiencelab.cli.options import optional_game
 from patiencelab.core.errors import InputError
-from patiencelab.core.formatting import significant
+from patiencelab.core.formatting import counted, significant
 from patiencelab.core.parsing import parse_probability
 
 Methods = Annotated[
@@ -42,7 +42,7 @@ def stated_chance(
     if chosen := optional_game(game, ranks, suits, deck):
         from patiencelab.exact.answers import win_probability
 
-        return str(chosen), win_probability(chosen)
+        return f"{chosen.name} on {counted(chosen.deck.size, 'card')}", win_probability(chosen)
     if p is None:
         return None
     chance = parse_probability(p)

@@ -104,7 +104,7 @@ def _errors(found: Errors, games: int) -> None:
         _block(
             "The largest error in P(wins <= k), by approximation:",
             ["Games", "Normal", "With continuity correction", "Poisson"],
-            [[size, *map(significant, values)] for size, *values in rows],  # type: ignore[arg-type]
+            [[size, *map(significant, values)] for size, *values in rows],
         )
 
 

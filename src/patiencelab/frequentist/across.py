@@ -101,5 +101,5 @@ class _Curve:
             past = start + np.searchsorted(lows, p, side="left" if shift < 0 else "right")
             i = first < past
             chance = Chance(p[i], 1 - p[i])
-            total[i] += run_chances(first[i] + 0.0, past[i] - 1.0, self._low.size - 1, chance)[0]
+            total[i] += run_chances(first[i], past[i] - 1, self._low.size - 1, chance)[0]
         return np.minimum(total, 1)

@@ -81,4 +81,4 @@ def peeking(
 def _law(games: int, chance: Chance) -> tuple[int, Floats]:
     """Return the fewest likely wins in so many games, and the probabilities from there on."""
     fewest, most = likely_wins(games, chance)
-    return int(fewest), pmf(np.arange(fewest, most + 1), float(games), chance)
+    return int(fewest), pmf(np.arange(float(fewest), float(most) + 1), float(games), chance)

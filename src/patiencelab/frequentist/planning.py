@@ -127,7 +127,9 @@ def _against(p: Fraction, other: Fraction, power: float, level: float) -> Plan:
     remedy = "Choose values that lie further apart."
     _within_limit(textbook, remedy)
     # At a low power the search still has to pass the sizes at which the test begins to work.
-    reach = max(textbook, Fraction(normal_cutoff(tail)) ** 2 * p * (1 - p) / (p - other) ** 2)
+    reach = max(
+        Fraction(textbook), Fraction(normal_cutoff(tail)) ** 2 * p * (1 - p) / (p - other) ** 2
+    )
     if reach * p * (1 - p) > MAX_VARIANCE:
         raise LimitError(
             f"This plan is too large for exact sums, which need np(1 - p) of at most "

@@ -36,7 +36,7 @@ def first_true(
         trial[i] = np.where(held, np.maximum(x - stride, middle), np.minimum(x + stride, middle))
         stride *= 2
         i = i[yes[i] - no[i] > 1]
-    return yes
+    return np.asarray(yes)
 
 
 def rising_root(

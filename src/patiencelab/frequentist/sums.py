@@ -120,7 +120,7 @@ class Trial:
         return flushed(rows / rows[:3].sum(axis=0))
 
 
-def run_chances(first: Floats, last: Floats, n: Numbers, chance: Chance) -> Floats:
+def run_chances(first: Numbers, last: Numbers, n: Numbers, chance: Chance) -> Floats:
     """Return the chances that the wins fall from ``first`` to ``last``, before, and after."""
     before, after = at_most(first - 1, n, chance), at_least(last + 1, n, chance)
     within = 1 - before - after

@@ -39,7 +39,7 @@ def _normal(gap: Fraction, square: float) -> Tails:
 def _standardised(gap: Fraction, variance: Fraction) -> Tails:
     if variance == 0:
         return _normal(gap, math.inf) if gap else (1.0, 1.0)
-    return _normal(gap, float(min(gap**2 / variance, 10**6)))
+    return _normal(gap, float(min(gap**2 / variance, Fraction(10**6))))
 
 
 def _score(k: int, n: int, p: Fraction) -> Tails:

@@ -28,7 +28,7 @@ from patiencelab.render.interactive import Line, interactive
 from patiencelab.study.replicates import Zip
 
 _HABITS = {"wald": ORANGE, "wilson": BLUE, "clopper-pearson": GREEN, "jeffreys": PURPLE}
-_HUES = (PURPLE, GOLD, SKY, GREEN, BLUE, ORANGE)
+_HUES = (PURPLE, SKY, GREEN, GOLD, BLUE, ORANGE)
 
 
 def colours(names: Iterable[str]) -> dict[str, str]:

@@ -54,6 +54,8 @@ class Method:
         low, high = self.formula(k, n, (1 - level) / (2 if side == "both" else 1))
         low[k == 0] = 0
         high[k == n] = 1
+        if side == "both":  # limits that differ by less than their rounding must not cross
+            np.minimum(low, high, out=low)
         return low, high
 
 
