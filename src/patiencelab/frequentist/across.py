@@ -7,6 +7,7 @@ import numpy as np
 from patiencelab.core.display import Displayed
 from patiencelab.core.errors import LimitError
 from patiencelab.core.parsing import parse_count
+from patiencelab.core.progress import track
 from patiencelab.core.serialising import NOT_IN_JSON
 from patiencelab.frequentist.arrays import Floats
 from patiencelab.frequentist.binomial import Chance, beta_cdf
@@ -53,7 +54,8 @@ def coverage_across(
     """
     n = parse_count(games, "games, for coverage across p,", minimum=1, maximum=MAX_GAMES)
     k = np.arange(n + 1.0)
-    limits = interval(k, n, method=method, level=level, side=side)
+    with track(f"Intervals for every count of {n:,} games"):
+        limits = interval(k, n, method=method, level=level, side=side)
     low, high = limits.low, limits.high
     curve = _Curve(low, high, limits.method)
     grid = (np.arange(_GRID) + 0.5) / _GRID

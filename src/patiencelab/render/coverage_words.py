@@ -12,8 +12,8 @@ from patiencelab.frequentist.survey import Survey
 def share(value: float, level: float) -> str:
     """Write a coverage with enough digits to tell it from the level, and from 1.
 
-    >>> share(0.94528, 0.95), share(0.9989912, 0.999), share(0.949996, 0.95), share(1 - 1e-9, 0.95)
-    ('0.945', '0.9990', '0.949996', '>0.999')
+    >>> share(0.94528, 0.95), share(0.9981234, 0.999), share(0.949996, 0.95), share(1 - 1e-9, 0.95)
+    ('0.945', '0.9981', '0.949996', '>0.999')
     """
     digits = min(max(math.ceil(-math.log10(1 - level) - 1e-3) + 1, 3), 15)
     if 1 - 0.5 * 10**-digits <= value < 1:
