@@ -2,7 +2,6 @@
 
 import io
 import os
-import pkgutil
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -17,7 +16,11 @@ from patiencelab.core.errors import InputError
 from patiencelab.core.progress import WATCHER
 from patiencelab.core.version import VERSION
 
-COMMANDS = tuple(module.name for module in pkgutil.iter_modules(commands.__path__))
+COMMANDS = (
+    *("report", "exact", "play", "limit", "simulate"),
+    *("estimate", "coverage", "plan", "fit", "calibrate"),
+    *("classroom", "lesson", "worksheets"),
+)
 # These take counts as arguments, where -3 must reach our own message, not pass for an option.
 _TAKE_COUNTS = ("estimate", "fit")
 

@@ -66,7 +66,7 @@ def run_study(study: Study, *, seed: object = None, allow_code: bool = False) ->
         false_alarm_rate=study.false_alarm_rate,
         answers=tuple(_answer(case, study.level) for case in context.cases),
         chapters=results,
-        inputs=_inputs(study),
+        inputs=_inputs(study, context.cases),
         versions=versions(),
         command=_command(study, root, allow_code),
     )
@@ -118,9 +118,23 @@ def _answer(case: Case, level: float) -> Answer:
     )
 
 
-def _inputs(study: Study) -> dict[str, str]:
-    files = [entry.file for entry in study.entries if entry.file]
-    return {study.path.name: study.text} | {f.name: read_toml(f, "game file")[0] for f in files}
+def _inputs(study: Study, cases: tuple[Case, ...]) -> dict[str, str]:
+    """Record the text of each file, and for a saved run what it takes to make it again."""
+    inputs = {study.path.name: study.text}
+    for entry, case in zip(study.entries, cases, strict=True):
+        if entry.file:
+            inputs[_as_named(entry.file, study)] = read_toml(entry.file, "game file")[0]
+        if entry.run:
+            inputs[_as_named(entry.run, study)] = (
+                f"A saved run of {case.game}, made by patiencelab simulate with\n"
+                f"--games {case.games} --seed {case.seed} --shuffle {case.shuffle}"
+            )
+    return inputs
+
+
+def _as_named(path: Path, study: Study) -> str:
+    folder = study.path.parent
+    return (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()
 
 
 def _command(study: Study, seed: int, allow_code: bool) -> str:
