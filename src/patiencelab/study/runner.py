@@ -29,6 +29,7 @@ DEFAULT_CHAPTERS = (
     "trees",
     "simulation",
     "intervals",
+    "coverage-summary",
     "posterior",
     "limit-summary",
 )
