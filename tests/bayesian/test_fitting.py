@@ -16,7 +16,7 @@ from scipy.special import expit
 from patiencelab.bayesian.diagnostics import Diagnostics
 from patiencelab.bayesian.fitting import fit
 from patiencelab.bayesian.models import win
-from patiencelab.bayesian.priors import JEFFREYS, BetaPrior
+from patiencelab.bayesian.priors import JEFFREYS
 from patiencelab.bayesian.sampling import Draws, Sampler, Settings, diagnose
 from patiencelab.bayesian.stack import az, interpreted, pm, quietly
 from patiencelab.core.errors import InputError
@@ -98,7 +98,7 @@ def test_the_density_is_smooth_at_ten_trillion_games():
 
 
 def test_unhealthy_draws_are_made_again_with_safer_settings():
-    draws, diagnostics = win.win_sampler(BetaPrior).fit(
+    draws, diagnostics = win.win_sampler(JEFFREYS).fit(
         win.win_data(8, 100, JEFFREYS),
         watch=["p"],
         headline="p",
@@ -134,7 +134,7 @@ def test_a_diagnostic_that_is_not_a_number_is_unhealthy():
 
 
 def test_an_interrupt_is_prompt_and_gives_no_trace():
-    sampler, data = win.win_sampler(BetaPrior), win.win_data(8, 100, JEFFREYS)
+    sampler, data = win.win_sampler(JEFFREYS), win.win_data(8, 100, JEFFREYS)
     threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
     start = time.monotonic()
     with pytest.raises(KeyboardInterrupt):
@@ -149,7 +149,7 @@ def test_a_wrong_likelihood_is_caught(monkeypatch):
 
     monkeypatch.setattr(win, "_binomial_logp", games_for_losses)
     wrong = Sampler(win.win_model(0, 1), ("p", "log_odds"))
-    monkeypatch.setattr(win, "win_sampler", lambda family: wrong)
+    monkeypatch.setattr(win, "win_sampler", lambda prior: wrong)
     found = fit(8, 100, seed=1)
     assert found.diagnostics.healthy
     assert found.agreement < 1e-6

@@ -72,6 +72,7 @@ def test_draws_from_a_wrong_likelihood_fail(cli, monkeypatch):
         ("fit -1 3", "at least 0"),
         ("fit 1.5 3", "whole number"),
         ("fit 1 3 --level 95", "Did you mean 0.95"),
+        ("fit 1 3 --level 1e-300", "0.001 or more"),
         ("fit 1 3 --prior beta:0,1", "A must be"),
         ("fit 1 3 --game clok", "Did you mean 'clock'"),
         ("fit 1 3 --against 0.5", "Add --game"),

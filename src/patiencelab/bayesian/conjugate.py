@@ -11,7 +11,7 @@ from scipy.special import betaln, expit
 
 from patiencelab.bayesian.priors import BetaPrior, Prior, parse_prior
 from patiencelab.core.display import Displayed
-from patiencelab.core.errors import InputError
+from patiencelab.core.errors import InputError, LimitError
 from patiencelab.core.parsing import parse_level, parse_tally
 from patiencelab.frequentist.binomial import Chance, beta_cdf
 from patiencelab.frequentist.quantiles import beta_quantile
@@ -42,6 +42,7 @@ class BetaPosterior(Displayed):
         >>> beta_posterior(0, 1, prior="uniform", level=0.75).highest_density()
         ((0.0, 0.5),)
         """
+        require_region_level(self.level)
         if self.a <= self.b:
             return (_shortest(self.a, self.b, self.level),)
         low, high = _shortest(self.b, self.a, self.level)
@@ -79,6 +80,12 @@ def beta_posterior(
     sd = math.sqrt(a * b / (a + b + 1)) / (a + b)
     low, high = (beta_quantile(a, b, tail, upper=upper) for upper in (False, True))
     return BetaPosterior(a, b, level, a / (a + b), sd, low, high)
+
+
+def require_region_level(level: float) -> None:
+    """Refuse a level so low that rounding would decide where the density is highest."""
+    if level < 0.001:
+        raise LimitError(f"A highest-density region needs a level of 0.001 or more, not {level:g}.")
 
 
 def _shortest(a: float, b: float, level: float) -> tuple[float, float]:

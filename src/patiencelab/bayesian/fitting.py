@@ -73,7 +73,7 @@ def fit(
     from patiencelab.bayesian.models.win import win_data, win_sampler
     from patiencelab.bayesian.sampling import Settings
 
-    draws, diagnostics = win_sampler(type(chosen)).fit(
+    draws, diagnostics = win_sampler(chosen).fit(
         win_data(k, n, chosen),
         watch=["log_odds"],
         headline="p",

@@ -18,7 +18,8 @@ def softplus_rise(centre: float, step: ArrayLike) -> NDArray[np.float64]:
     """Return log(1 + e^(centre + step)) - log(1 + e^centre), to a relative error."""
     step = np.asarray(step, dtype=float)
     near = np.log1p(expit(centre) * np.expm1(np.clip(step, -1, 1)))
-    return np.where(abs(step) < 1, near, np.logaddexp(0, centre + step) - np.logaddexp(0, centre))
+    far = np.logaddexp(0, centre + step) - np.logaddexp(0, centre)
+    return np.asarray(np.where(abs(step) < 1, near, far))
 
 
 def chance(log_odds: float) -> Fraction:

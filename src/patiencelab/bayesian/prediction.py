@@ -60,7 +60,7 @@ def predict(
         return float(grid.weights @ other.cdf(grid.log_odds, upper=not upper))
 
     low = bisect_left(range(m), True, key=lambda count: beyond(count, upper=False) > tail)
-    high = bisect_left(range(m), True, key=lambda count: beyond(count, upper=True) <= tail)
+    high = bisect_left(range(m), True, lo=low, key=lambda count: beyond(count, upper=True) <= tail)
     mean, sd = moments(grid.log_odds, grid.weights)
     log_q = -np.logaddexp(0, grid.log_odds)
     luck = float(grid.weights @ np.exp(grid.log_odds + 2 * log_q))

@@ -74,7 +74,7 @@ class Grid:
         self.log_area = math.log(masses.sum())
         """The logarithm of the area under the curve, if its peak has height 1."""
 
-    def cdf(self, log_odds: ArrayLike, *, upper: bool = False) -> NDArray[np.float64]:
+    def cdf(self, log_odds: NDArray[np.float64], *, upper: bool = False) -> NDArray[np.float64]:
         """Return the mass below each value of the log-odds, or above it."""
         return np.asarray(np.interp(log_odds, self.log_odds, self._above if upper else self._below))
 

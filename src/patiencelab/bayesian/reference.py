@@ -8,7 +8,12 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.optimize import brentq
 from scipy.special import expit
 
-from patiencelab.bayesian.conjugate import BetaPosterior, Region, beta_posterior
+from patiencelab.bayesian.conjugate import (
+    BetaPosterior,
+    Region,
+    beta_posterior,
+    require_region_level,
+)
 from patiencelab.bayesian.priors import BetaPrior, Prior, parse_prior
 from patiencelab.bayesian.quadrature import Curve, Grid, moments
 from patiencelab.core.display import Displayed
@@ -31,6 +36,7 @@ class IntegratedPosterior(Displayed):
 
     def highest_density(self) -> Region:
         """Return the smallest region at this level. A very wide prior can split it in two."""
+        require_region_level(self.level)
         grid = Grid(self._curve)
         x = grid.log_odds
         # The density of p is that of its log-odds divided by p (1 - p).
@@ -52,7 +58,7 @@ class IntegratedPosterior(Displayed):
 
     def log_odds_cdf(self, log_odds: ArrayLike) -> NDArray[np.float64]:
         """Return the posterior chance that log(p / (1 - p)) is at most each value."""
-        return Grid(self._curve).cdf(log_odds)
+        return Grid(self._curve).cdf(np.asarray(log_odds, dtype=float))
 
 
 Posterior = BetaPosterior | IntegratedPosterior

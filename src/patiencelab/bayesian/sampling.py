@@ -156,9 +156,5 @@ def diagnose(
 def _column(
     chains: Sequence[Any], name: str, shape: tuple[int, ...], settings: Settings
 ) -> NDArray[Any]:
-    import pyarrow
-
-    columns = [pyarrow.array(chain.column(name))[settings.tune :] for chain in chains]
-    flat = [column.flatten() if hasattr(column, "flatten") else column for column in columns]
-    stacked = np.stack([column.to_numpy(zero_copy_only=False) for column in flat])
-    return stacked.reshape(settings.chains, settings.draws, *shape)
+    values = np.array([chain.column(name).to_pylist()[settings.tune :] for chain in chains])
+    return values.reshape(settings.chains, settings.draws, *shape)

@@ -4,8 +4,6 @@ Python 3.11 has PyMC 5 and ArviZ 0.23, whose traces are ``InferenceData``. Later
 PyMC 6 and ArviZ 1, whose traces are xarray's ``DataTree``.
 """
 
-import logging
-import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,20 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-__all__ = ["az", "nutpie", "pm", "pt", "pytensor"]
+from patiencelab.bayesian.quiet import quietly
 
-
-@contextmanager
-def quietly() -> Iterator[None]:
-    """Hold back the libraries' notices and logs. Whatever matters comes back as a diagnostic."""
-    before = logging.root.manager.disable
-    logging.disable(logging.ERROR)
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            yield
-    finally:
-        logging.disable(before)
+__all__ = ["az", "nutpie", "pm", "pt", "pytensor", "quietly"]
 
 
 with quietly():

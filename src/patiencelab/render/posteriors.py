@@ -8,7 +8,7 @@ from markupsafe import Markup
 from matplotlib.colors import same_color
 from matplotlib.ticker import MaxNLocator
 
-from patiencelab.render.charts import INK, Chart, chart, shortened
+from patiencelab.render.charts import INK, MUTED, Chart, chart, shortened
 from patiencelab.render.formulas import number, power_of_ten
 from patiencelab.render.page import fill
 
@@ -44,14 +44,20 @@ def rows_chart(c: Chart, rows: Mapping[str, tuple[float, float, float, str]]) ->
 
 @contextmanager
 def arviz_chart(alt: str, *, x: str, y: str, title: str) -> Iterator[Chart]:
-    """Start a chart for ArviZ to draw on, and put its text and its black in the page's style."""
+    """Start a chart for ArviZ to draw on, and then put it in the page's style.
+
+    Only ArviZ knows what some vertical axes show. The label of the axes, if set, replaces ``y``.
+    """
     with chart(alt, x=x, y=y, title=title) as c:
         yield c
         c.axes.set_title("", loc="center")
         c.axes.set_title(shortened(title, 48), loc="left", color=INK)
         c.axes.set_xlabel(x, fontsize=10, color=INK)
-        c.axes.set_ylabel(c.axes.get_label() or y, fontsize=10, color=INK)
+        c.axes.set_ylabel(str(c.axes.get_label() or y), fontsize=10, color=INK)
         c.axes.tick_params(labelsize=9.5)
+        # ArviZ 1 takes a transparent background for a dark one, and draws on it in white.
         for line in c.axes.lines:
-            if same_color(line.get_color(), "black"):
+            if same_color(line.get_color(), "black") or same_color(line.get_color(), "white"):
                 line.set_color(INK)
+        for band in c.axes.collections:
+            band.set(color=MUTED, alpha=0.18, linewidth=0)

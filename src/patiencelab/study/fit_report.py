@@ -8,6 +8,7 @@ from patiencelab.bayesian.evidence import log10_bayes_factor
 from patiencelab.bayesian.fitting import Fit, fit
 from patiencelab.bayesian.prediction import Prediction, predict
 from patiencelab.bayesian.priors import parse_prior
+from patiencelab.bayesian.reference import posterior
 from patiencelab.core.errors import InputError
 from patiencelab.core.parsing import parse_probability
 from patiencelab.exact.answers import win_probability
@@ -82,10 +83,11 @@ def fit_report(
         else log10_bayes_factor(wins, games, exact, against=other)
         for other in (chosen, rival)
     )
+    region = posterior(wins, games, prior=chosen, level=level).highest_density()
     found = fit(wins, games, prior=chosen, level=level, seed=seed)
     checks = [
         health_check("Sampler health", found.diagnostics),
         agreement_check("Agreement", found),
     ]
-    verdicts, region = judge(checks, FALSE_ALARM_RATE), found.reference.highest_density()
+    verdicts = judge(checks, FALSE_ALARM_RATE)
     return FitReport(found, region, verdicts, ahead, game, exact, over_prior, rival, over_rival)

@@ -45,7 +45,7 @@ def _win(rng: np.random.Generator, games: int, prior: Prior, times: int) -> Repl
         return x, wins * log_expit(x) + (games - wins) * log_expit(-x)
 
     data = win_data(times * wins, times * games, prior)
-    return Replicate(win_sampler(type(prior)), data, {"log_odds": truth}, quantities)
+    return Replicate(win_sampler(prior), data, {"log_odds": truth}, quantities)
 
 
 def _players(rng: np.random.Generator, games: int) -> Replicate:

@@ -10,6 +10,7 @@ import numpy as np
 
 from patiencelab.bayesian.calibration.ranks import KEPT, Ranks, judge_ranks
 from patiencelab.bayesian.priors import Prior, parse_prior
+from patiencelab.bayesian.quiet import quietly
 from patiencelab.core.display import Displayed
 from patiencelab.core.errors import InputError, unknown
 from patiencelab.core.parsing import parse_count
@@ -122,8 +123,8 @@ def _replicates(
 
         return (replicate(model, rng, games, chosen) for _ in range(count))
 
+    with quietly(), redirect_stdout(sys.stderr):
+        function = model if callable(model) else load_function(model)
     from patiencelab.bayesian.calibration.user_model import user_replicates
 
-    with redirect_stdout(sys.stderr):
-        function = model if callable(model) else load_function(model)
     return user_replicates(function, name, rng, count, games)

@@ -59,10 +59,14 @@ def win_data(wins: int, games: int, prior: Prior) -> dict[str, NDArray[np.float6
     return {"won": np.array(wins, float), "numbers": np.array([*of_likelihood, *of_prior], float)}
 
 
+def win_sampler(prior: Prior) -> Sampler:
+    """Return the compiled model for a prior. One serves each family of priors."""
+    return _compiled(type(prior)(1, 1))
+
+
 @cache
-def win_sampler(family: type[Prior]) -> Sampler:
-    """Compile the model for one family of priors."""
-    return Sampler(win_model(0, 1, prior=family(1, 1)), ("p", "log_odds"))
+def _compiled(prior: Prior) -> Sampler:
+    return Sampler(win_model(0, 1, prior=prior), ("p", "log_odds"))
 
 
 def _prior_logp(family: type[Prior], z: Any, first: Any, second: Any, base: Any, *at: Any) -> Any:

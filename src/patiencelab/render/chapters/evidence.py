@@ -55,6 +55,8 @@ def _finish(c: Chart) -> None:
     low, high = c.axes.dataLim.intervaly
     if max(-low, high) > 12:
         c.axes.set_yscale("symlog", linthresh=1)
+        c.axes.set_ylim(min(2 * low, -1), max(2 * high, 1))
+        c.axes.set_ylabel("Bayes factor (squeezed scale)")
     else:
         c.axes.set_ylim(min(low - 0.3, -1), max(high + 0.3, 1))
         c.axes.yaxis.set_major_locator(MaxNLocator(7, integer=True))

@@ -82,6 +82,7 @@ def _lead(game: Modelled) -> Markup:
         c.axes.axhline(0, color=MUTED, linewidth=0.7)
         if max(high) > 30:
             c.axes.set_yscale("symlog", linthresh=10, linscale=1.5)
+            c.axes.set_ylim(min(2 * min(low), -10), 2 * max(high))
             c.axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: number(value, 1)))
         c.log("x")
         c.legend()

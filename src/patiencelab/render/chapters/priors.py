@@ -17,7 +17,7 @@ def sections(result: Result, study: StudyResults) -> list[Section]:
     """Draw what each prior predicts, and where each leads."""
     stages = [game.overruled for game in result.games if game.overruled]
     finding = (
-        f"The data overrule even a confident wrong prior, by {max(stages):,} games."
+        f"The data overrule even a confident wrong prior, after {max(stages):,} games."
         if len(stages) == len(result.games)
         else "A confident wrong prior still shows in a posterior at the end of its run."
     )
@@ -38,7 +38,7 @@ def _predictions(game: Compared) -> Markup:
     x = f"Wins in {game.games:,} games (square-root scale)"
     with chart(alt, x=x, y="", title=game.label, height=2.6) as c:
         rows = {
-            trial.name.replace(" and ", ",\n"): (p.low, p.mean, p.high, colour)
+            trial.name.replace(" ", "\n"): (p.low, p.mean, p.high, colour)
             for trial, colour in zip(game.trials, _COLOURS, strict=True)
             for p in [trial.predicted]
         }
@@ -64,5 +64,7 @@ def _paths(game: Compared) -> Markup:
                 c.axes.fill_between(game.stages, low, high, color=colour, alpha=0.16, linewidth=0)
         c.exact(float(game.exact))
         c.log("x")
+        if 1e-6 < game.exact < 0.05:
+            c.log("y")
         c.legend()
     return c.svg

@@ -25,6 +25,7 @@ def sections(result: Result, study: StudyResults) -> list[Section]:
     alt = f"The ranks of each chain's draws among all draws, for {result.label}."
     with arviz_chart(alt, x="Rank among all draws", y="", title=f"{result.label}: ranks") as ranks:
         ranks.axes.set_label(plot_rank(draws, ranks.axes))
+        ranks.axes.xaxis.set_major_locator(MaxNLocator(5))
     passed = all(study.verdict(check.name).passed for check in result.checks)
     finding = (
         "The sampler holds at no wins, at all wins and at a trillion games."

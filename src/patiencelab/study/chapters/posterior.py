@@ -68,8 +68,9 @@ def _sampled(case: Case) -> Sampled:
     fit = case.fit
     conjugate = beta_posterior(fit.wins, fit.games, level=fit.level)
     draws = fit.trace["posterior"]["p"].to_numpy()
-    edges = np.linspace(*np.quantile(draws, [0.0005, 0.9995]), _BARS + 1)
-    fine = np.linspace(edges[0], edges[-1], _POINTS + 1)
+    least, most = np.quantile(draws, [0.0005, 0.9995])
+    edges = np.linspace(least, most, _BARS + 1)
+    fine = np.linspace(least, most, _POINTS + 1)
     densities = Densities(
         edges=edges.tolist(),
         sampled=(np.histogram(draws, edges)[0] / draws.size / np.diff(edges)).tolist(),

@@ -13,7 +13,7 @@ from patiencelab.study.context import Case, Context
 from patiencelab.study.growth import first_games, stages
 
 VAGUE = ("jeffreys", "uniform", "logit-normal")
-WRONG = "confident and wrong"
+WRONG = "confidently wrong"
 WORTH = 1000
 """The wrong prior is as sure as if it had seen this many games."""
 DRAWS = 100_000
