@@ -8,6 +8,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from pins import assert_pinned, key_paths
 
 import patiencelab as lab
 
@@ -25,7 +26,8 @@ def by_name(paths):
 def test_study(path, tmp_path, audit):
     done = lab.report(path, out=tmp_path, allow_code=True)
     assert [check.name for check in done.checks if not check.passed] == []
-    assert json.loads(done.files[1].read_text(), parse_constant=pytest.fail)["passed"]
+    results = json.loads(done.files[1].read_text(), parse_constant=pytest.fail)
+    assert_pinned(f"results-{path.stem}", key_paths(results["chapters"], "chapters"))
     audit(done.files[0])
 
 

@@ -1,0 +1,32 @@
+"""Compare the public interface with what the files in interface/ have promised."""
+
+import os
+import re
+from pathlib import Path
+
+FOLDER = Path(__file__).with_name("interface")
+
+
+def assert_pinned(name, lines):
+    """Nothing may go. With PIN=1 in the environment, what is new joins the promise."""
+    path, lines = FOLDER / f"{name}.txt", set(lines)
+    pinned = set(path.read_text().splitlines()) if path.exists() else set()
+    assert not pinned - lines, f"Released, and now gone: {sorted(pinned - lines)}"
+    if os.environ.get("PIN"):
+        path.write_text("".join(f"{line}\n" for line in sorted(lines)))
+    else:
+        assert not lines - pinned, f"New, and public for good if pinned: {sorted(lines - pinned)}"
+
+
+def key_paths(value, path):
+    """List the way to every leaf of a JSON document. Keys that are numbers count as one."""
+    if isinstance(value, dict) and value.keys() == {"fraction", "float", "log10"}:
+        yield f"{path} (exact number)"
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            yield from key_paths(item, f"{path}.{re.sub(r'^[0-9]+$', '{n}', key)}")
+    elif isinstance(value, list) and value:
+        for item in value:
+            yield from key_paths(item, f"{path}[]")
+    else:
+        yield path + "[]" * isinstance(value, list)
