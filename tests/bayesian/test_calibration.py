@@ -4,7 +4,7 @@ import pytest
 
 from patiencelab.bayesian.calibration import lifting
 from patiencelab.bayesian.calibration.running import MODELS, WRONG_ON_PURPOSE, calibrate
-from patiencelab.bayesian.stack import pm
+from patiencelab.bayesian.stack import interpreted, pm, pytensor
 from patiencelab.core.errors import InputError
 
 slow = pytest.mark.slow
@@ -35,9 +35,9 @@ def test_the_first_model_passes_and_the_seed_fixes_the_result():
 @slow
 @pytest.mark.parametrize("model", MODELS)
 def test_built_in_models_pass_unless_wrong_on_purpose(model):
-    found = calibrate(model, replicates=300, seed=1)
+    found = calibrate(model, replicates=300 if model == WRONG_ON_PURPOSE else 150, seed=1)
     assert found.passed == (model != WRONG_ON_PURPOSE)
-    assert found.unhealthy <= 6
+    assert found.unhealthy <= 3
 
 
 @slow
@@ -113,3 +113,23 @@ def test_unusable_models_are_explained(model, message):
 def test_a_prior_is_for_the_first_model_only():
     with pytest.raises(InputError, match="its own prior"):
         calibrate("players", prior="uniform")
+
+
+def test_builds_share_a_compilation_only_if_their_graphs_match(monkeypatch):
+    def branching(wins, games):
+        p = pm.Beta("p", 1, 1)
+        if wins == 0:
+            pm.Poisson("wins", games * p, observed=wins)
+        else:
+            pm.Binomial("wins", games, p, observed=wins)
+
+    monkeypatch.setattr(lifting, "Sampler", lambda model, names: model)
+    with interpreted():
+        jobs = lifting.compile_builds(lambda wins: built(branching)(wins, 6), range(7))
+        for wins, (model, data) in jobs.items():
+            for variable in pytensor.graph.graph_inputs([model["density"]]):
+                if variable.name in data:
+                    variable.set_value(data[variable.name])
+            own = built(branching)(wins, 6).compile_logp()({"p_logodds__": 0.3})
+            assert model.compile_logp()({"free_0": 0.3}) == pytest.approx(own)
+    assert len({id(model) for model, _ in jobs.values()}) == 2

@@ -1,9 +1,11 @@
-"""Keep PyMC, PyTensor and ArviZ off standard error."""
+"""Keep PyMC, PyTensor and ArviZ off standard error, and answerable to Ctrl-C."""
 
 import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+from patiencelab.bayesian.interrupts import interruptible
 
 
 @contextmanager
@@ -12,7 +14,7 @@ def quietly() -> Iterator[None]:
     before = logging.root.manager.disable
     logging.disable(logging.ERROR)
     try:
-        with warnings.catch_warnings():
+        with interruptible(), warnings.catch_warnings():
             warnings.simplefilter("ignore")
             yield
     finally:

@@ -74,7 +74,8 @@ class Sampler:
     """A compiled model. ``names`` are the variables to keep."""
 
     def __init__(self, model: Any, names: Sequence[str]) -> None:
-        with track("Compiling the model"), interpreted():  # nutpie asks Numba for the density
+        # nutpie asks Numba for the density, whatever the mode of the other graphs.
+        with track("Compiling the model"), interpreted():
             self._compiled = nutpie.compile_pymc_model(model, var_names=names)
         self._names = names
 

@@ -6,7 +6,7 @@ model. So ``observed=wins`` is as fast as ``pm.Data``, and Python code such as `
 keeps its meaning.
 """
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -19,56 +19,73 @@ from patiencelab.bayesian.stack import pm, pt, pytensor
 
 @dataclass
 class _Family:
-    """Builds with one graph: the first in full, and the values of every build's leaves."""
+    """Builds with one graph: the first in full, and every build's values for that one's leaves."""
 
     model: Any
     outputs: list[Any]
-    leaves: list[Any]
-    values: dict[int, list[NDArray[Any]]] = field(default_factory=dict)
+    values: dict[int, dict[Any, NDArray[Any]]] = field(default_factory=dict)
 
 
 def compile_builds(
     build: Callable[[int], Any], wins: Iterable[int]
 ) -> dict[int, tuple[Sampler, Data]]:
     """Return a sampler of ``p``, and the data to give it, for each number of wins."""
-    families: dict[Hashable, _Family] = {}
-    for won in wins:
+    families: list[_Family] = []
+    tallies = sorted(set(wins))
+    # PyMC merges equal constants, as when wins is 1 or equals games. A middling number of wins
+    # comes first, so that its graph is the general one, which those can then be matched to.
+    for won in tallies[len(tallies) // 2 :] + tallies[: len(tallies) // 2]:
         model = build(won)
         outputs = [model.logp(), *model.replace_rvs_by_values([model["p"]])]
-        leaves, structure = _dissect(outputs)
-        family = families.setdefault(structure, _Family(model, outputs, leaves))
-        family.values[won] = [_value(leaf) for leaf in leaves]
-    return {won: job for family in families.values() for won, job in _compile(family).items()}
+        for family in families:
+            if (values := _match(family.outputs, outputs)) is not None:
+                family.values[won] = values
+                break
+        else:
+            families.append(_Family(model, outputs, {won: _match(outputs, outputs) or {}}))
+    return {won: job for family in families for won, job in _compile(family).items()}
+
+
+def _match(pattern: list[Any], graph: list[Any]) -> dict[Any, NDArray[Any]] | None:
+    """Return the values of the leaves of ``pattern`` that turn it into ``graph``, if any do."""
+    pairs: dict[Any, Any] = {}
+    pending = list(zip(pattern, graph, strict=True))
+    while pending:
+        own, other = pending.pop()
+        if own in pairs:
+            if pairs[own] is not other:
+                return None
+        elif _outline(own) != _outline(other):
+            return None
+        else:
+            pairs[own] = other
+            pending += zip(own.owner.inputs, other.owner.inputs, strict=True) if own.owner else ()
+    return {own: _value(other) for own, other in pairs.items() if _is_leaf(own)}
+
+
+def _outline(variable: Any) -> tuple[object, ...]:
+    """Describe all there is to one variable, but for its inputs and the numbers in a leaf."""
+    if node := variable.owner:
+        return variable.type, node.op, variable.index, len(node.inputs)
+    if _is_leaf(variable):
+        return variable.type, _value(variable).shape
+    return variable.type, repr(getattr(variable, "data", variable.name))
+
+
+def _is_leaf(variable: Any) -> bool:
+    return isinstance(variable, pt.TensorConstant | pt.sharedvar.TensorSharedVariable)
 
 
 def _value(leaf: Any) -> NDArray[Any]:
     return np.asarray(leaf.data if isinstance(leaf, pt.TensorConstant) else leaf.get_value())
 
 
-def _dissect(outputs: list[Any]) -> tuple[list[Any], Hashable]:
-    """Split a graph into its numeric leaves and a description of everything else."""
-    variables = list(pytensor.graph.ancestors(outputs))
-    place = {id(variable): i for i, variable in enumerate(variables)}
-    leaves, structure = [], []
-    for variable in variables:
-        detail: Hashable
-        if node := variable.owner:
-            detail = (node.op, variable.index, tuple(place[id(given)] for given in node.inputs))
-        elif isinstance(variable, pt.TensorConstant | pt.sharedvar.TensorSharedVariable):
-            leaves.append(variable)
-            detail = _value(variable).shape
-        else:
-            detail = repr(getattr(variable, "data", variable.name))
-        structure.append((variable.type, detail))
-    return leaves, tuple(structure)
-
-
 def _compile(family: _Family) -> dict[int, tuple[Sampler, Data]]:
     first, *others = family.values.values()
     varying, swaps = {}, {}
-    for i, (leaf, value) in enumerate(zip(family.leaves, first, strict=True)):
-        if any(other[i].tobytes() != value.tobytes() for other in others):
-            varying[name := f"leaf_{i}"] = i
+    for i, (leaf, value) in enumerate(first.items()):
+        if any(other[leaf].tobytes() != value.tobytes() for other in others):
+            varying[name := f"leaf_{i}"] = leaf
             swaps[leaf] = pytensor.shared(value, name=name, shape=leaf.type.shape)
         elif not isinstance(leaf, pt.TensorConstant):
             swaps[leaf] = pt.TensorConstant(leaf.type, value)
@@ -83,6 +100,6 @@ def _compile(family: _Family) -> dict[int, tuple[Sampler, Data]]:
         pm.Deterministic("p", p.reshape(()))
     sampler = Sampler(model, ["p"])
     return {
-        won: (sampler, {name: values[i] for name, i in varying.items()})
+        won: (sampler, {name: values[leaf] for name, leaf in varying.items()})
         for won, values in family.values.items()
     }

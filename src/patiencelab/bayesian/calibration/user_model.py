@@ -35,7 +35,7 @@ def user_replicates(
         _explained(f"Cannot compile {name}", "It needs a density with a gradient, for NUTS."),
         track("Building the model"),
     ):
-        jobs = compile_builds(lambda won: build(won, games), sorted(set(wins)))
+        jobs = compile_builds(lambda won: build(won, games), wins)
     for truth, won in zip(truths, wins, strict=True):
         described = f"{counted(won, 'win')} in {counted(games, 'game')}"
         yield Replicate(*jobs[won], {"p": truth}, partial(_quantities, won, games), described)
