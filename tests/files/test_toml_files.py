@@ -69,30 +69,8 @@ def test_paths_are_relative_to_the_study_and_a_typed_claim_is_exact(tmp_path):
 
 
 VALUES = st.sampled_from(
-    [
-        "0",
-        "-1",
-        "1.5",
-        "1e400",
-        "nan",
-        "true",
-        '""',
-        '"\\u0000"',
-        "[]",
-        "[[]]",
-        "[[[1]]]",
-        "{}",
-        "{a=1}",
-        "[{}]",
-        "1979-05-27",
-        '"clock"',
-        '"mod0"',
-        '"."',
-        '"1/0"',
-        "9" * 30,
-        "[0]",
-        "7",
-    ]
+    r"""0 -1 7 1.5 1e400 nan true 1979-05-27 999999999999999999999999999999
+    "" "\u0000" "clock" "mod0" "." "1/0" [] [0] [[]] [[[1]]] [{}] {} {a=1}""".split()  # noqa: SIM905
 )
 KEYS = ["kind", "ranks", "suits", "deck", "calls", "repeat", "format", "name", "games", "claim"]
 KEYS += ["title", "seed", "level", "chapters", "game", "shuffle", "run", "false_alarm_rate"]
