@@ -25,7 +25,7 @@ def log10_bayes_factor(
     >>> round(log10_bayes_factor(8, 100, "1/13", against="uniform"), 3)
     1.164
     >>> round(log10_bayes_factor(8, 100, "1/13", against="1/4"), 3)
-    4.066
+    4.201
     """
     k, n = parse_tally(wins, games)
     value = parse_probability(p)

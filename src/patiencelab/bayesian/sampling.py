@@ -79,8 +79,11 @@ class Sampler:
             self._compiled = nutpie.compile_pymc_model(model, var_names=names)
         self._names = names
 
-    def draw(self, data: Data, settings: Settings, seed: int) -> Draws:
-        """Sample once. Ctrl-C raises ``KeyboardInterrupt``; it never gives part of a trace."""
+    def draw(self, data: Data, settings: Settings, seed: int, *, full: bool = True) -> Draws:
+        """Sample once, keeping the ``full`` statistics or only the divergences.
+
+        Ctrl-C raises ``KeyboardInterrupt``; it never gives part of a trace.
+        """
         running = nutpie.sample(
             self._compiled.with_data(**data),
             **vars(settings),
@@ -98,10 +101,10 @@ class Sampler:
             raise SamplingError(
                 "The sampler found no point at which the model allows these data. Check the counts."
             ) from error
-        shapes = self._compiled.shapes
+        shapes, kept = self._compiled.shapes, _STATISTICS if full else ["diverging"]
         return Draws(
             {name: _column(values, name, shapes[name], settings) for name in self._names},
-            {name: _column(statistics, own, (), settings) for name, own in _STATISTICS.items()},
+            {name: _column(statistics, _STATISTICS[name], (), settings) for name in kept},
         )
 
     def fit(
@@ -118,12 +121,6 @@ class Sampler:
         return draws, diagnostics
 
 
-def effective_draws(values: NDArray[np.float64]) -> float:
-    """Return the bulk effective sample size of one quantity's (chain, draw) array."""
-    with quietly():
-        return float(np.nan_to_num(az.ess(values, method="bulk")))
-
-
 def diagnose(
     draws: Draws, *, watch: Sequence[str], headline: str, attempts: int = 1
 ) -> Diagnostics:
@@ -137,6 +134,7 @@ def diagnose(
     with quietly():
         # A chain that never moves has no R-hat and no effective size; it counts as the worst case.
         rhat = np.nan_to_num([az.rhat(x) for x in series], nan=np.inf, posinf=np.inf)
+        bulk = np.nan_to_num([az.ess(x, method="bulk") for x in series])
         tail = np.nan_to_num([az.ess(x, method="tail", prob=(0.05, 0.95)) for x in series])
         # ArviZ takes a range under 1e-15 for a constant, so the draws are scaled first.
         centred = draws.values[headline] - draws.values[headline].mean()
@@ -144,7 +142,7 @@ def diagnose(
         mcse = scale * np.asarray(az.mcse(centred / scale, method="mean")).item() if scale else 0.0
     return Diagnostics(
         rhat=float(rhat.max()),
-        ess_bulk=min(map(effective_draws, series)),
+        ess_bulk=float(bulk.min()),
         ess_tail=float(tail.min()),
         mcse=mcse,
         divergences=draws.divergences,

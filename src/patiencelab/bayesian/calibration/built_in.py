@@ -5,6 +5,7 @@ that is on trial.
 """
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,7 @@ _PLAYERS = 8
 _CARDS = np.array([24, 48, 96, 192, 384])
 _HITS = np.arange(13)
 Values = Mapping[str, Any]
+_win_data = lru_cache(maxsize=256)(win_data)
 
 
 def replicate(model: str, rng: np.random.Generator, games: int, prior: Prior) -> Replicate:
@@ -44,7 +46,7 @@ def _win(rng: np.random.Generator, games: int, prior: Prior, times: int) -> Repl
         x = values["log_odds"]
         return x, wins * log_expit(x) + (games - wins) * log_expit(-x)
 
-    data = win_data(times * wins, times * games, prior)
+    data = _win_data(times * wins, times * games, prior)
     return Replicate(win_sampler(prior), data, {"log_odds": truth}, quantities)
 
 

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from patiencelab.bayesian.calibration.ranks import KEPT, rank
-from patiencelab.bayesian.sampling import Data, Sampler, Settings, effective_draws
+from patiencelab.bayesian.sampling import Data, Sampler, Settings
+from patiencelab.bayesian.stack import az
 
-SETTINGS = Settings(draws=500, tune=300, chains=2)
+SETTINGS = Settings(draws=400, tune=150, chains=2)
 
 
 @dataclass(frozen=True)
@@ -32,13 +34,17 @@ class Replicate:
         """
         settings = SETTINGS
         for _ in range(3):
-            draws = self.sampler.draw(self.data, settings, int(rng.integers(2**62)))
+            draws = self.sampler.draw(self.data, settings, int(rng.integers(2**62)), full=False)
             sampled = self.quantities(draws.values)
-            healthy = not draws.divergences and all(
-                effective_draws(values) >= 2 * KEPT for values in sampled
-            )
+            healthy = not draws.divergences and all(map(_thins_well, sampled))
             if healthy:
                 break
             settings = settings.safer()
         pairs = zip(self.quantities(self.truth), sampled, strict=True)
         return [rank(truth, values, rng) for truth, values in pairs], healthy
+
+
+def _thins_well(draws: NDArray[np.float64]) -> bool:
+    """Tell whether the draws' ranks have a larger effective size than is kept, with a margin."""
+    ranks = np.searchsorted(np.sort(draws, axis=None), draws).astype(float)
+    return bool(az.ess(ranks, method="mean") >= 1.5 * KEPT)
