@@ -118,3 +118,8 @@ def test_bad_matrices(matrix, message):
 def test_what_is_too_large_is_refused(name, deck, law):
     with pytest.raises(lab.LimitError, match="simulate"):
         lab.law(lab.game(name, **deck), law)
+
+
+def test_a_long_chain_of_overlapping_calls_is_one_part():
+    board = merged([1] * 30_001, {frozenset({i, i + 1}): 1 for i in range(30_000)})
+    assert [len(part.columns) for part in board.parts()] == [30_000]

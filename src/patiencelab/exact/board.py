@@ -49,7 +49,7 @@ class Board:
             bands = [start]
             rows: dict[int, int] = {}
             for band in bands:  # the list grows as the search goes on
-                for row in sorted(self.columns[band] - rows.keys()):
+                for row in sorted(self.columns[band].difference(rows)):
                     rows[row] = len(rows)
                     bands += sorted(self.rows[row] - seen)
                     seen |= self.rows[row]
