@@ -133,3 +133,9 @@ def test_rare_chances_take_no_longer():
 def test_bad_plans(p, options, error, message):
     with pytest.raises(error, match=message):
         plan(p, **options)
+
+
+@pytest.mark.parametrize("method", ["blaker", "sterne", "bootstrap", lambda k, n, level: (0, 1)])
+def test_a_search_that_would_take_hours_is_refused_before_it_starts(method):
+    with pytest.raises(LimitError, match="806,706,352,346 games would take many minutes"):
+        plan("0.3", margin="1e-6", method=method)

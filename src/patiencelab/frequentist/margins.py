@@ -6,13 +6,15 @@ import numpy as np
 
 from patiencelab.core.errors import LimitError
 from patiencelab.core.parsing import MAX_COUNT
+from patiencelab.core.progress import track
 from patiencelab.frequentist.arrays import Floats
 from patiencelab.frequentist.binomial import likely_wins, normal_cutoff
-from patiencelab.frequentist.sums import Trial
+from patiencelab.frequentist.sums import MAX_WORK, Trial
 
 _EVERY_SIZE_UP_TO = 200
 _RUNG = 1.25
 _SCAN_WORK = 2 * 10**8
+_SUMS = 50  # a search costs about as much as this many sums at the size that it finds
 
 
 def half_width(trial: Trial, games: int) -> float:
@@ -26,6 +28,23 @@ def margin_sizes(trial: Trial, margin: float, textbook: int) -> tuple[int, int]:
     Width need not fall with n: Wald's is 0 at one game. So small sizes are all tried, then a ladder
     of larger ones until it is well past the last failure. The crossings are found by bisection.
     """
+    if not trial.method.smooth:
+        _require_affordable(trial, textbook)
+    with track(f"Searching for {trial.method.name}'s margin"):
+        return _search(trial, margin, textbook)
+
+
+def _require_affordable(trial: Trial, textbook: int) -> None:
+    fewest, most = likely_wins(textbook, trial.chance)
+    if _SUMS * float(most - fewest + 1) * trial.method.cost > MAX_WORK:
+        raise LimitError(
+            f"A plan for {trial.method.name} needs its interval at every likely count, which at "
+            f"about {textbook:,} games would take many minutes. Ask for a wider margin, or use "
+            "wilson or clopper-pearson."
+        )
+
+
+def _search(trial: Trial, margin: float, textbook: int) -> tuple[int, int]:
     known: dict[int, bool] = {0: False}
 
     def look(sizes: Floats) -> None:
