@@ -1,7 +1,6 @@
 """The ``patiencelab`` command."""
 
 import io
-import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -10,7 +9,7 @@ from typing import Annotated
 import typer
 
 from patiencelab.cli import commands
-from patiencelab.cli.output import printable
+from patiencelab.cli.output import printable, show
 from patiencelab.cli.progress import show_progress
 from patiencelab.core.errors import InputError
 from patiencelab.core.progress import WATCHER
@@ -27,7 +26,7 @@ _TAKE_COUNTS = ("estimate", "fit")
 
 def _print_version(asked: bool) -> None:
     if asked:
-        print(f"patiencelab {VERSION}")
+        show(f"patiencelab {VERSION}")
         raise typer.Exit
 
 
@@ -63,6 +62,8 @@ def build_app() -> typer.Typer:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command. Exit with 0 when done, 1 when a check failed, and 2 on bad input."""
+    if sys.stderr is None:  # closed by the caller
+        sys.stderr = io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -74,8 +75,5 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(2)
     except KeyboardInterrupt:
         sys.exit(130)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(141)
     finally:
         WATCHER.reset(watching)

@@ -1,11 +1,14 @@
 """Print for a person, or as JSON. Nothing here reads markup, so users' text stays text."""
 
+import os
 import re
 import shutil
+import sys
 import textwrap
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
+from patiencelab.core.errors import InputError
 from patiencelab.core.formatting import fraction_text, one_in, significant
 from patiencelab.core.serialising import json_text
 
@@ -18,15 +21,29 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
 
 
+def show(text: str) -> None:
+    """Print text as it is. Status 1 means a failed check, so lost output must not end in it."""
+    try:
+        print(text, flush=True)
+    except OSError as error:
+        # Python would try the unwritten text again on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            sys.exit(141)
+        raise InputError(
+            f"Cannot write to standard output: {error.strerror}. Send it elsewhere."
+        ) from error
+
+
 def emit(result: object) -> None:
     """Print one JSON object."""
-    print(json_text(result))
+    show(json_text(result))
 
 
 def say(text: str = "") -> None:
     """Print a paragraph, wrapped at the terminal's width but never inside a path or a number."""
     width = min(shutil.get_terminal_size((100, 24)).columns, 100)
-    print(textwrap.fill(printable(text), width, break_long_words=False, break_on_hyphens=False))
+    show(textwrap.fill(printable(text), width, break_long_words=False, break_on_hyphens=False))
 
 
 def table(heads: Sequence[str], rows: Iterable[Sequence[object]], *, align: str = "") -> None:
@@ -36,10 +53,12 @@ def table(heads: Sequence[str], rows: Iterable[Sequence[object]], *, align: str 
     lines = [[printable(str(cell)).replace("\n", " ") for cell in row] for row in (heads, *rows)]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     sides = (align or "l").ljust(len(heads), "r")
+    texts = []
     for line in lines:
         gaps = (" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True))
         cells = zip(line, gaps, sides, strict=True)
-        print("  " + "  ".join(c + g if side == "l" else g + c for c, g, side in cells).rstrip())
+        texts.append("  ".join(c + g if side == "l" else g + c for c, g, side in cells))
+    show("\n".join(f"  {text}".rstrip() for text in texts))
 
 
 def exact_text(p: Fraction) -> str:

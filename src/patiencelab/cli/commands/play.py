@@ -1,6 +1,7 @@
 """``patiencelab play``."""
 
 from collections.abc import Iterable
+from functools import cache
 from itertools import accumulate, groupby
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from patiencelab.games.player import Outcome
     from patiencelab.games.rules import CountingGame
     from patiencelab.study.deals import Layout
+
+_LONGEST_CALL = 13  # ranks
 
 
 def command(
@@ -56,11 +59,16 @@ def _names(ranks: Iterable[int], separator: str = " ") -> str:
     return separator.join(map(rank_name, ranks))
 
 
+def _call_text(call: frozenset[int]) -> str:
+    text = _names(sorted(call)[:_LONGEST_CALL], " or ") or "-"
+    return text if len(call) <= _LONGEST_CALL else f"{text} or {len(call) - _LONGEST_CALL:,} more"
+
+
 def _print_counting(game: "CountingGame", outcome: "Outcome") -> None:
-    rows = []
+    rows, call_text = [], cache(_call_text)
     for move in outcome.moves:
         remark = "hit: the game ends here" if move.source < outcome.turned else "hit"
-        call = _names(sorted(game.called(move.source)), " or ") or "-"
+        call = call_text(game.called(move.source))
         rows.append((move.source + 1, call, rank_name(move.card), remark if move.setback else ""))
     table(["Place", "Call", "Card", ""], rows, align="rrrl")
     say()
