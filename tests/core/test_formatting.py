@@ -37,3 +37,11 @@ def test_json_has_no_logarithm_of_zero_and_no_infinity():
         {"fraction": "0", "float": 0, "log10": None},
         None,
     ]
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [(1e-15, "1e-13%"), (1.5e-15, "1.5e-13%"), (1e18, "1e20%"), (1, "100%"), (0.105, "10.5%")],
+)
+def test_a_percentage_has_no_trailing_zeros(value, text):
+    assert percent(value, 6) == text

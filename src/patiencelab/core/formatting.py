@@ -1,6 +1,7 @@
 """Format numbers for people. Digits follow the uncertainty, and no size of number is too much."""
 
 import math
+import re
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 
@@ -96,9 +97,7 @@ def percent(value: Number, digits: int = 3, *, signed: bool = False) -> str:
     """
     while 0 < value < 1 and _rounded(value, digits) == 1 and digits < 17:
         digits += 1
-    text = significant(value * 100, digits)
-    if "." in text and "e" not in text:
-        text = text.rstrip("0").rstrip(".")
+    text = re.sub(r"(?:\.0*|(\.\d*?)0+)(?=e|$)", r"\1", significant(value * 100, digits))
     return f"{'+' if signed and value > 0 else ''}{text}%"
 
 

@@ -36,7 +36,8 @@ class UserFormula:
                 int(k[i]),
                 int(n[i]),
                 level,
-                "It must return two probabilities, the lower one first.",
+                "It must return two probabilities, the lower one first. If its formula can "
+                "overshoot this far, clip it to [0, 1].",
             )
         return low, high
 
