@@ -122,3 +122,43 @@ def test_an_output_folder_that_cannot_be_written(cli, tmp_path):
 def test_a_study_is_never_overwritten_by_its_results(cli, tmp_path):
     (tmp_path / "s.json").write_text('[[game]]\nname = "clock"')
     assert "overwrite an input" in cli("report", tmp_path / "s.json", "--out", tmp_path).err
+
+
+def test_exact_answers_are_not_credited_to_a_bad_shuffle(cli, tmp_path):
+    games = 'name = "clock"\ngames = 300\nshuffle = "riffle:1"\n[[game]]\nname = "clock"\ngames = 9'
+    chapters = 'chapters = ["rules", "trees", "simulation", "coverage-summary", "limit-summary"]'
+    done = cli("report", write_awkward(tmp_path, games, chapters), "--out", tmp_path)
+    assert "exactly 1/13, if perfectly shuffled" in done.text
+    assert "300 games shuffled by riffle:1" in done.text
+    results = json.loads((tmp_path / "s.json").read_text())
+    assert [game["label"] for game in results["chapters"]["coverage-summary"]["games"]] == ["clock"]
+    assert not [check for check in results["checks"] if "riffle" in check["name"]]
+    assert "Why the chance of clock is 1/13" in words(tmp_path / "s.html")
+
+
+def test_games_with_equal_rules_keep_their_own_limits(tmp_path):
+    games = 'name = "mod3"\nranks = 3\n[[game]]\nname = "frustration"\nranks = 3'
+    done = lab.report(write_awkward(tmp_path, games, 'chapters = ["limit-summary"]'), out=tmp_path)
+    assert "binomial limit of mod3" in words(done.files[0])
+    assert "Poisson limit of frustration" in words(done.files[0])
+
+
+@pytest.mark.parametrize(
+    ("game", "true", "false"),
+    [
+        ('name = "mod5"', "A correction of 0 changes nothing", "Each correction makes"),
+        ('name = "frustration"\nsuits = 70', "still large on these decks", "limit's error falls"),
+    ],
+)
+def test_the_caption_follows_the_errors(tmp_path, game, true, false):
+    done = lab.report(write_awkward(tmp_path, game, 'chapters = ["limit-summary"]'), out=tmp_path)
+    assert true in words(done.files[0])
+    assert false not in words(done.files[0]).replace("&#39;", "'")
+
+
+def test_an_interval_that_holds_the_truth_is_not_said_to_rule_it_out(tmp_path):
+    head = 'level = 0.999999\nchapters = ["shuffling"]\nshuffling = {riffles = [], overhands = []}'
+    game = 'name = "clock"\ngames = 150\nshuffle = "riffle:1"'
+    text = words(lab.report(write_awkward(tmp_path, game, head), out=tmp_path).files[0])
+    assert "held, but ruled out by the exact test" in text
+    assert "no clear bias" not in text

@@ -25,12 +25,16 @@ DEFAULT_GAMES = 1_000_000
 class Case:
     """One game of a study. Its ``label`` is unique in the study, and is users' text.
 
+    ``game_label`` leaves the shuffle out, for statements about the perfectly shuffled game.
     If the study names a saved run, that run sets ``games``, ``seed`` and ``shuffle``.
     """
 
-    def __init__(self, entry: Entry, *, label: str, seed: int, level: float) -> None:
+    def __init__(
+        self, entry: Entry, *, label: str, seed: int, level: float, game_label: str | None = None
+    ) -> None:
         self.game: Game = entry.game
         self.label = label
+        self.game_label = game_label or label
         self.claim = entry.claim
         self._level = level
         try:

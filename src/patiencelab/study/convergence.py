@@ -16,6 +16,7 @@ from patiencelab.exact.tolerance import MAX_SUITS
 LARGEST_DECK = 10**9
 _POINTS = 28
 _FITTED = 6  # the order is fitted on this many of the largest decks
+_SMALL_ERROR = -1  # a logarithm; the order says nothing about errors larger than this
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Errors:
     """The size of one approximation's relative error, as a logarithm, at each deck size.
 
     Sizes at which the error is zero or undefined are left out. The error falls like N^-order;
-    ``order`` is None where theory gives none, and ``fitted_order`` where there is nothing to fit.
+    ``order`` is None where theory gives none, and ``fitted_order`` where no error is yet small.
     """
 
     terms: int
@@ -74,7 +75,7 @@ def _errors(terms: int, order: int | None, relative: dict[int, Fraction]) -> Err
     logs = {size: log10(abs(error)) for size, error in relative.items() if error}
     last = list(logs)[-_FITTED:]
     fitted = None
-    if len(last) > 1:
+    if len(last) > 1 and logs[last[0]] < _SMALL_ERROR:
         x, y = [math.log10(size) for size in last], [logs[size] for size in last]
         fitted = -statistics.linear_regression(x, y).slope
     return Errors(terms, order, fitted, tuple(logs), tuple(logs.values()))

@@ -50,9 +50,9 @@ def find_limits(
             facts, family = limit(case.game, within=within), family_of(case.game)
             errors = convergence(family, cards)
         except InputError as error:
-            others.append(NoLimit(case.label, str(error)))
+            others.append(NoLimit(case.game_label, str(error)))
             continue
         values = approximations(facts.limit, facts.corrections, cards)
         rows = (Approximation(v, v / facts.win - 1 if facts.win else None) for v in values)
-        found.append(Limiting(case.label, facts, errors, tuple(rows), family))
+        found.append(Limiting(case.game_label, facts, errors, tuple(rows), family))
     return tuple(found), tuple(others)

@@ -14,6 +14,7 @@ from patiencelab.core.seeds import derive_seed, resolve_seed
 from patiencelab.files.study_file import Study, read_study
 from patiencelab.files.tables import Table, read_toml, validated
 from patiencelab.frequentist.intervals import interval
+from patiencelab.games.rules import Game
 from patiencelab.study import chapters as chapter_package
 from patiencelab.study.checks import judge, none_failed
 from patiencelab.study.context import Case, Context
@@ -82,25 +83,35 @@ def _prepare(study: Study, name: str) -> Callable[[Context], Any]:
 
 
 def _cases(study: Study, seed: int) -> tuple[Case, ...]:
+    keys = [(entry.game.name, entry.game) for entry in study.entries]
+    game_labels = _labels({keys.index(key): (key[1], None) for key in keys})
+    labels = _labels(dict(enumerate((entry.game, entry.shuffle) for entry in study.entries)))
     return tuple(
-        Case(entry, label=label, seed=derive_seed(seed, "game", number), level=study.level)
-        for number, (entry, label) in enumerate(zip(study.entries, _labels(study), strict=True))
+        Case(
+            entry,
+            label=labels[number],
+            game_label=game_labels[keys.index(keys[number])],
+            seed=derive_seed(seed, "game", number),
+            level=study.level,
+        )
+        for number, entry in enumerate(study.entries)
     )
 
 
-def _labels(study: Study) -> list[str]:
-    labels = [entry.game.name for entry in study.entries]
+def _labels(shuffled: dict[int, tuple[Game, str | None]]) -> dict[int, str]:
+    """Name each game, with as much of its shuffle, size and place as tells it from the others."""
+    labels = [game.name for game, _ in shuffled.values()]
     for details in (
-        [entry.shuffle if entry.shuffle != "perfect" else None for entry in study.entries],
-        [f"{entry.game.deck.size:,} cards" for entry in study.entries],
-        [f"no. {number}" for number in range(1, len(labels) + 1)],
+        [shuffle if shuffle != "perfect" else None for _, shuffle in shuffled.values()],
+        [f"{game.deck.size:,} cards" for game, _ in shuffled.values()],
+        [f"no. {number + 1}" for number in shuffled],
     ):
         uses = Counter(labels)
         labels = [
             f"{label}, {detail}" if uses[label] > 1 and detail else label
             for label, detail in zip(labels, details, strict=True)
         ]
-    return labels
+    return dict(zip(shuffled, labels, strict=True))
 
 
 def _answer(case: Case, level: float) -> Answer:

@@ -69,10 +69,12 @@ def command(
 def _print(results: "StudyResults") -> None:
     say(f"{results.title} (seed {results.seed})")
     for answer in results.answers:
-        say(f"{answer.label}: {exact_text(answer.exact)}")
+        proviso = "" if answer.shuffle == "perfect" else ", if perfectly shuffled"
+        say(f"{answer.label}: {exact_text(answer.exact)}{proviso}")
         if answer.wilson and answer.games and answer.wins is not None:
+            shuffled = "" if answer.shuffle == "perfect" else f" shuffled by {answer.shuffle}"
             say(
-                f"  {counted(answer.wins, 'win')} in {counted(answer.games, 'game')}; "
+                f"  {counted(answer.wins, 'win')} in {counted(answer.games, 'game')}{shuffled}; "
                 f"{level_text(results.level)} interval "
                 f"{span(answer.wilson.low, answer.wilson.high)}"
             )

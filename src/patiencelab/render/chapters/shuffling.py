@@ -79,6 +79,12 @@ def _bias_finding(result: Result) -> str:
                 f"the interval {span(last.low, last.high)}, which rules out the exact "
                 f"{significant(run.exact)}."
             )
+    for run in result.runs:
+        if run.rates[-1].departs:
+            return (
+                f"Shuffled by {run.shuffle}, the wins of {run.label} depart clearly from the exact "
+                f"{significant(run.exact)}, though the interval is still wide enough to hold it."
+            )
     return "These runs show no clear bias from their imperfect shuffles."
 
 

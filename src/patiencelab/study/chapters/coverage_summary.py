@@ -7,6 +7,7 @@ from patiencelab.frequentist.arrays import Integers, read_sizes
 from patiencelab.frequentist.methods.catalogue import find_methods
 from patiencelab.frequentist.survey import Survey, survey
 from patiencelab.study.context import Context
+from patiencelab.study.selection import distinct_games
 
 METHODS = ("wald", "wilson", "clopper-pearson")
 _EXPECTED_WINS = 8
@@ -25,11 +26,11 @@ class Result:
 def run(context: Context) -> Result:
     """Sum each method's coverage at each game's exact chance. Nothing is simulated."""
     methods, surveys, left_out = find_methods(METHODS), [], []
-    for case in context.cases:
+    for case in distinct_games(context):
         if (sizes := _sizes(case.exact)) is None:
-            left_out.append(case.label)
+            left_out.append(case.game_label)
         else:
-            surveys.append(survey(case.label, case.exact, sizes, methods, level=context.level))
+            surveys.append(survey(case.game_label, case.exact, sizes, methods, level=context.level))
     return Result(tuple(surveys), tuple(left_out))
 
 

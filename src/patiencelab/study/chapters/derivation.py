@@ -48,7 +48,7 @@ def run(context: Context) -> Result:
     """Work through the sum for each counting game."""
     return Result(
         tuple(
-            _derive(case.label, case.game, case.exact)
+            _derive(case.game_label, case.game, case.exact)
             for case in distinct_games(context)
             if isinstance(case.game, CountingGame)
         )

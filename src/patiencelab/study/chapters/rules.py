@@ -33,5 +33,5 @@ def run(context: Context) -> Result:
     for case in distinct_games(context):
         small = case.game.deck.size <= _LARGEST_EXAMPLE
         example = play(case.game, seed=context.seed_for("rules", case.label)) if small else None
-        games.append(Rules(case.label, case.game, example))
+        games.append(Rules(case.game_label, case.game, example))
     return Result(tuple(games))

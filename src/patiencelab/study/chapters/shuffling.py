@@ -90,10 +90,9 @@ def run(context: Context, options: Options) -> Result:
         cases_of.setdefault(case.game, []).append(case)
         for shuffle in shuffles:
             require_playable(case.game, shuffle)
-    names = [game.name for game in cases_of]
     sweeps, closings, checks = [], [], []
     for number, (game, cases) in enumerate(cases_of.items()):
-        label = game.name if names.count(game.name) == 1 else cases[0].label
+        label = cases[0].game_label
         exact, seed = cases[0].exact, context.seed_for("shuffling", number)
         rates: dict[str, dict[int, Rate]] = {}
         with track(f"Shuffling {label}", len(shuffles)) as advance:

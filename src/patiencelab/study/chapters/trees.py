@@ -77,8 +77,8 @@ def run(context: Context) -> Result:
                 trial = _trial(case.game, random.Random(context.seed_for("trees", case.label)))
                 checks += _checks(case, trial)
             except LimitError as error:
-                checks.append(Check(f"{case.label}: the tree test against play", str(error)))
-            games.append(Theory(case.label, case.exact, trial, case.game))
+                checks.append(Check(f"{case.game_label}: the tree test against play", str(error)))
+            games.append(Theory(case.game_label, case.exact, trial, case.game))
     return Result(tuple(games), tuple(checks))
 
 
@@ -126,15 +126,17 @@ def _checks(case: Case, trial: Trial) -> list[Check]:
     deals = counted(trial.deals, "deal")
     checks = [
         Check(
-            f"{case.label}: the tree test against play",
+            f"{case.game_label}: the tree test against play",
             f"They agree on {trial.tree_test_agrees:,} of {deals}, and must on all.",
             holds=trial.tree_test_agrees == trial.deals,
         ),
-        trial.fewest_cheats.check(case.label),
-        trial.lazy_turned.check(f"{case.label}, run through"),
-        wins_check(f"{case.label}, bottom card: wins", trial.lazy_wins, trial.deals, case.exact),
+        trial.fewest_cheats.check(case.game_label),
+        trial.lazy_turned.check(f"{case.game_label}, run through"),
+        wins_check(
+            f"{case.game_label}, bottom card: wins", trial.lazy_wins, trial.deals, case.exact
+        ),
     ]
     if again := trial.reshuffled:
-        name = f"{case.label}, piles shuffled in place: wins"
+        name = f"{case.game_label}, piles shuffled in place: wins"
         checks.append(wins_check(name, again.wins, again.games, again.exact))
     return checks
