@@ -126,3 +126,8 @@ def test_a_file_that_is_being_written_is_refused_by_any_of_its_names(path):
         assert_refused(path, "Another process is writing")
         assert_refused(link, "Another process is writing")
     assert simulate_to_file(link, MOD3, games=100_001) == read_run(path)
+
+
+def test_a_run_is_named_by_a_path():
+    with pytest.raises(InputError, match="Expected a path, not None"):
+        read_run(None)

@@ -1,8 +1,16 @@
 """Read a user's file into memory, within a limit on its size."""
 
+import os
 from pathlib import Path
 
-from patiencelab.core.errors import InputError, LimitError
+from patiencelab.core.errors import InputError, LimitError, quoted
+
+
+def as_path(path: object) -> Path:
+    """Refuse anything that is not a path."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"Expected a path, not {quoted(path)}.")
+    return Path(path)
 
 
 def read_limited(path: Path, kind: str, max_bytes: int) -> bytes:

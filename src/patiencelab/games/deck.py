@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Integral
@@ -36,9 +36,14 @@ def parse_rank(typed: object) -> int:
     raise InputError(f"{quoted(typed)} is no rank. Write A 2 ... 10 J Q K, or 1 ... 13 and up.")
 
 
+def _is_listed(items: object) -> bool:
+    """A mapping would be read by its keys, and a set in no order and without its repeats."""
+    return isinstance(items, Iterable) and not isinstance(items, Mapping | Set | bytes)
+
+
 def parse_cards(cards: Cards) -> tuple[int, ...]:
     """Read ranks from a list, or from text in which spaces or commas separate them."""
-    if not isinstance(cards, Iterable):
+    if not _is_listed(cards):
         raise InputError(f"{quoted(cards)} is no list of cards. Write one like '7 K A'.")
     typed = cards.replace(",", " ").split() if isinstance(cards, str) else cards
     return tuple(parse_rank(card) for card in typed)
@@ -118,7 +123,7 @@ def make_deck(
 def _parse_counts(deck: str | Iterable[int | str]) -> tuple[int, ...]:
     if isinstance(deck, str):
         deck = re.split(r"\s*,\s*|\s+", deck.strip())
-    typed = list(deck) if isinstance(deck, Iterable) else []
+    typed = list(deck) if _is_listed(deck) else []
     if not typed:
         raise InputError(
             f"deck must list the cards of each rank, like 4,4,4,40, not {quoted(deck)}."

@@ -7,9 +7,10 @@ from pathlib import Path
 from urllib.parse import quote
 
 from patiencelab.core.display import Displayed
-from patiencelab.core.errors import InputError, quoted
+from patiencelab.core.errors import InputError
 from patiencelab.core.progress import track
 from patiencelab.core.serialising import json_text
+from patiencelab.files.reading import as_path
 from patiencelab.files.study_file import Study
 from patiencelab.files.writing import prepare_output, write_whole
 from patiencelab.render.page import Section, fill, page
@@ -51,11 +52,8 @@ def report(
 
     ``seed`` overrides the study's own. Python files that it names run only with ``allow_code``.
     """
-    for path in (out,) if study is None else (study, out):
-        if not isinstance(path, str | os.PathLike):
-            raise InputError(f"Expected a path, not {quoted(path)}.")
-    studies = [open_study(None if study is None else Path(study))]
-    (done,) = write_reports(studies, Path(out), seed=seed, allow_code=allow_code)
+    studies = [open_study(None if study is None else as_path(study))]
+    (done,) = write_reports(studies, as_path(out), seed=seed, allow_code=allow_code)
     return Report(done.results.passed, done.results.checks, done.results.seed, done.files)
 
 
