@@ -1,5 +1,7 @@
 """What the chapters of a study share. Each run and fit is made once, when first asked for."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -37,15 +39,27 @@ class Case:
         self.game_label = game_label or label
         self.claim = entry.claim
         self._level = level
-        try:
+        with self._named():
             shuffle = PERFECT if entry.shuffle is None else parse_shuffle(entry.shuffle)
             self._saved = saved = entry.run and _saved_run(entry, entry.run)
-        except InputError as error:
-            raise type(error)(f"In the study's game {quoted(label)}: {error}") from error
+            self.exact: Fraction = win_probability(entry.game)
         self.seed: int = saved.seed if saved else seed
         self.games: int = saved.games if saved else entry.games or DEFAULT_GAMES
         self.shuffle: str = saved.shuffle if saved else str(shuffle)
-        self.exact: Fraction = win_probability(entry.game)
+
+    @contextmanager
+    def _named(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            raise type(error)(f"In the study's game {quoted(self.label)}: {error}") from error
+
+    def require_playable(self) -> None:
+        """Refuse a game that is too large to simulate."""
+        from patiencelab.simulation.engines import require_playable
+
+        with self._named():
+            require_playable(self.game, parse_shuffle(self.shuffle))
 
     @property
     def fair(self) -> bool:

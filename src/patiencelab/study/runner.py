@@ -3,10 +3,9 @@
 import pkgutil
 import shlex
 from collections import Counter
-from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from types import ModuleType
 
 from patiencelab.core.errors import InputError
 from patiencelab.core.progress import track
@@ -34,6 +33,7 @@ DEFAULT_CHAPTERS = (
     "posterior",
     "limit-summary",
 )
+_SIMULATING = {"simulation", "intervals", "posterior", "coverage", "shuffling"}
 CHAPTERS = tuple(m.name.replace("_", "-") for m in pkgutil.iter_modules(chapter_package.__path__))
 
 
@@ -50,10 +50,16 @@ def run_study(study: Study, *, seed: object = None, allow_code: bool = False) ->
     chapters = {name: _prepare(study, name) for name in names}
     root = resolve_seed(study.seed if seed is None else seed)
     context = Context(_cases(study, root), study.level, root, study.path.parent, allow_code)
+    for case in context.cases:
+        if case.claim is not None or _SIMULATING & set(names):
+            case.require_playable()
+    for module, options in chapters.values():
+        if hasattr(module, "require"):
+            module.require(context, *options)
     results = {}
-    for name, run in chapters.items():
+    for name, (module, options) in chapters.items():
         with track(f"Chapter: {name}"):
-            results[name] = run(context)
+            results[name] = module.run(context, *options)
     checks = [check for result in results.values() for check in getattr(result, "checks", ())]
     checks += [claim_check(case, case.claim) for case in context.cases if case.claim is not None]
     verdicts = judge(checks, study.false_alarm_rate)
@@ -74,12 +80,12 @@ def run_study(study: Study, *, seed: object = None, allow_code: bool = False) ->
     )
 
 
-def _prepare(study: Study, name: str) -> Callable[[Context], Any]:
+def _prepare(study: Study, name: str) -> tuple[ModuleType, tuple[Table, ...]]:
     """Validate a chapter's options now, so that a misspelt key costs no simulation."""
     module = import_module(f"{chapter_package.__name__}.{name.replace('-', '_')}")
     model = getattr(module, "Options", Table)
     options = validated(model, study.options.get(name, {}), f"{study.path}: in [{name}]")
-    return lambda context: module.run(context) if model is Table else module.run(context, options)
+    return module, () if model is Table else (options,)
 
 
 def _cases(study: Study, seed: int) -> tuple[Case, ...]:

@@ -58,13 +58,18 @@ class Result:
     checks: tuple[Check, ...] = field(metadata=NOT_IN_JSON)
 
 
-def run(context: Context, options: Options) -> Result:
-    """Grade each method on each game, exactly and on simulated replicates."""
+def require(context: Context, options: Options) -> None:
+    """Refuse what cannot be run, before any chapter has started."""
     if options.replicates * options.games > MAX_PLAYED:
         raise LimitError(
             f"In [coverage], replicates times games can be at most {MAX_PLAYED:,}, not "
             f"{options.replicates * options.games:,}. Lower one of them."
         )
+    find_methods(options.methods, locate=context.locate)
+
+
+def run(context: Context, options: Options) -> Result:
+    """Grade each method on each game, exactly and on simulated replicates."""
     methods, level = find_methods(options.methods, locate=context.locate), context.level
     peekers = {method.name: method for method in (*methods, METHODS["anytime"])}
     titles = {name: method.title for name, method in peekers.items()}

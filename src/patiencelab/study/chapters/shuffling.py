@@ -81,15 +81,24 @@ class Result:
     checks: tuple[Check, ...] = field(metadata=NOT_IN_JSON)
 
 
+def require(context: Context, options: Options) -> None:
+    """Refuse more shuffles than a deck can take, before any chapter has started."""
+    for case in context.cases:
+        for shuffle in _shuffles(options):
+            require_playable(case.game, shuffle)
+
+
+def _shuffles(options: Options) -> list[Shuffle]:
+    riffles = [Shuffle("riffle", k) for k in sorted(set(options.riffles))]
+    return riffles + [Shuffle("overhand", k) for k in sorted(set(options.overhands))]
+
+
 def run(context: Context, options: Options) -> Result:
     """Only the perfectly shuffled controls are checks. Every other departure is a finding."""
-    shuffles = [Shuffle("riffle", k) for k in sorted(set(options.riffles))]
-    shuffles += [Shuffle("overhand", k) for k in sorted(set(options.overhands))]
+    shuffles = _shuffles(options)
     cases_of: dict[Game, list[Case]] = {}
     for case in context.cases:
         cases_of.setdefault(case.game, []).append(case)
-        for shuffle in shuffles:
-            require_playable(case.game, shuffle)
     sweeps, closings, checks = [], [], []
     for number, (game, cases) in enumerate(cases_of.items()):
         label = cases[0].game_label

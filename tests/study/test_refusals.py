@@ -1,0 +1,26 @@
+"""A study that cannot be finished is refused before any game is played."""
+
+import pytest
+
+import patiencelab as lab
+from patiencelab.study.chapters import simulation
+
+CLOCK = '[[game]]\nname = "clock"\n'
+BOTH = 'chapters = ["simulation", "{0}"]\n[{0}]\n'
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (CLOCK + '[[game]]\nname = "mod3"\ndeck = [4, 4, 4, 1e7]', "game 'mod3': A simulated deck"),
+        (CLOCK + '[[game]]\nname = "mod3"\nsuits = 1e5', "game 'mod3': Too many cards can hit"),
+        (BOTH.format("coverage") + 'methods = ["wilsen"]\n' + CLOCK, "Did you mean 'wilson'"),
+        (BOTH.format("coverage") + 'methods = ["m.py:f"]\n' + CLOCK, "--allow-code"),
+        (BOTH.format("shuffling") + "riffles = [1e5]\n" + CLOCK + "suits = 400", "at most 19,230"),
+    ],
+)
+def test_nothing_is_played_first(tmp_path, monkeypatch, text, message):
+    monkeypatch.setattr(simulation, "run", lambda context: pytest.fail("Games were played."))
+    (tmp_path / "s.toml").write_text(text)
+    with pytest.raises(lab.InputError, match=message):
+        lab.report(tmp_path / "s.toml", out=tmp_path)
