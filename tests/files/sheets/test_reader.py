@@ -194,3 +194,10 @@ def test_anonymised_sheets_hold_no_name(read):
     sheet = read("Secret,games,wins\nSecret,4,1\nAsh,1,0\nsecret,2,0", anonymise=True)
     assert [player.name for player in sheet.players] == ["Player 1", "Player 2"]
     assert "secret" not in repr(sheet).lower()
+
+
+def test_two_games_are_not_added_up(read, refusal):
+    sheet = "name,game,games,wins\n" + "Ash,Clock,10,1\n" * 300 + "Ash,modulo 3,10,0\n"
+    assert "Column B names several games, such as clock and mod3" in refusal(sheet)
+    assert read(sheet, columns=["ignore=B"]).games == 3010
+    assert read(sheet.replace("modulo 3", "clock patience")).games == 3010

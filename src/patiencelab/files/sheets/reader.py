@@ -14,6 +14,7 @@ from patiencelab.files.sheets.entries import EntryReader
 from patiencelab.files.sheets.faults import Fault, bad_rows, rows_text
 from patiencelab.files.sheets.grid import column_letter
 from patiencelab.files.sheets.layout import COLUMN_PER_GAME, ROW_PER_GAME, Layout
+from patiencelab.files.sheets.mixed import require_one_game
 from patiencelab.files.sheets.records import Record, Remarks, read_records
 from patiencelab.files.sheets.sheet import Column, Player, Sheet, SheetOptions
 from patiencelab.files.sheets.source import find_results, load
@@ -38,6 +39,7 @@ def read_sheet(path: Path, game: Game, options: SheetOptions | None = None) -> S
 def _read(content: bytes, game: Game, options: SheetOptions) -> Sheet:
     grid, layout, notes = find_results(content, options)
     _require_own_laws(layout, game)
+    require_one_game(grid, layout, options)
     remarks = Remarks(notes=notes)
     records, reader = read_records(grid, layout, game, options, remarks)
     named = "player" in layout.roles and any(name for _, name, _ in records)
