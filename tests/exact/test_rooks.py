@@ -1,5 +1,6 @@
 import random
 from collections import Counter
+from contextlib import nullcontext
 from fractions import Fraction
 from math import comb, factorial, perm
 
@@ -10,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import patiencelab as lab
+from patiencelab.core.progress import WATCHER
 from patiencelab.exact import rooks
 from patiencelab.exact.board import merged
 from patiencelab.exact.sweep import plan_sweep
@@ -123,3 +125,14 @@ def test_what_is_too_large_is_refused(name, deck, law):
 def test_a_long_chain_of_overlapping_calls_is_one_part():
     board = merged([1] * 30_001, {frozenset({i, i + 1}): 1 for i in range(30_000)})
     assert [len(part.columns) for part in board.parts()] == [30_000]
+
+
+@pytest.mark.parametrize(("ranks", "shown"), [(13, []), (1000, ["Summing the exact chance"])])
+def test_only_a_long_sum_shows_progress(ranks, shown):
+    tasks = []
+    watching = WATCHER.set(lambda task, total: nullcontext(tasks.append(task)))
+    try:
+        lab.win_probability(lab.game("frustration", ranks=ranks))
+    finally:
+        WATCHER.reset(watching)
+    assert tasks == shown

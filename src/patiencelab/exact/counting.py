@@ -7,6 +7,7 @@ heavily, so they are done in integers, over the common denominator (N)_K.
 
 import math
 from collections import Counter
+from contextlib import AbstractContextManager, nullcontext
 from fractions import Fraction
 
 from flint import fmpz, fmpz_poly
@@ -17,6 +18,8 @@ from patiencelab.exact.board import Board, merged
 from patiencelab.exact.law import Law, require_room
 from patiencelab.exact.rooks import MAX_WORK, RookCount
 from patiencelab.games.rules import CountingGame
+
+_LONG_WORK = 3 * 10**5  # steps
 
 
 def forbidden_board(game: CountingGame, places: int | None = None) -> Board:
@@ -37,22 +40,28 @@ def rook_numbers(game: CountingGame) -> list[int]:
 
 def win(game: CountingGame) -> Fraction:
     """Return the chance of no hit."""
-    numbers, cards = RookCount(forbidden_board(game)).numbers(), game.deck.size
-    return Fraction(
-        no_hit_weight(numbers, cards, len(numbers) - 1), math.perm(cards, len(numbers) - 1)
-    )
+    count, cards = RookCount(forbidden_board(game)), game.deck.size
+    with _shown_if_long("Summing the exact chance", count):
+        numbers = count.numbers()
+        depth = len(numbers) - 1
+        return Fraction(no_hit_weight(numbers, cards, depth), math.perm(cards, depth))
+
+
+def _shown_if_long(task: str, count: RookCount) -> AbstractContextManager[object]:
+    return track(task) if count.work > _LONG_WORK else nullcontext()
 
 
 def hits(game: CountingGame) -> Law:
     """Return the law of hits, whose generating function is the sum of r_k (t - 1)^k / (N)_k."""
     count, cards = RookCount(forbidden_board(game)), game.deck.size
     require_room("hits", count.most_rooks + 1, count.most_rooks * math.log2(cards))
-    numbers = count.numbers()
-    scale = fmpz(1)
-    for k in reversed(range(len(numbers))):
-        numbers[k] *= scale
-        scale *= cards - k + 1
-    weights = fmpz_poly(numbers)(fmpz_poly([-1, 1])).coeffs()
+    with _shown_if_long("Law of hits", count):
+        numbers = count.numbers()
+        scale = fmpz(1)
+        for k in reversed(range(len(numbers))):
+            numbers[k] *= scale
+            scale *= cards - k + 1
+        weights = fmpz_poly(numbers)(fmpz_poly([-1, 1])).coeffs()
     return Law("hits", dict(enumerate(map(int, weights))))
 
 
