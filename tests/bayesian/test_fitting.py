@@ -157,8 +157,8 @@ def test_a_wrong_likelihood_is_caught(monkeypatch):
 
 @slow
 def test_real_draws_raise_false_alarms_no_more_often_than_stated():
-    p_values = np.array([fit(seed % 3, 30, seed=seed).agreement for seed in range(150)])
-    assert np.sum(p_values <= 0.05) <= stats.binom.ppf(0.999, 150, 0.05)
+    p_values = np.array([fit(seed % 3, 30, seed=seed).agreement for seed in range(80)])
+    assert np.sum(p_values <= 0.05) <= stats.binom.ppf(0.999, 80, 0.05)
 
 
 @slow

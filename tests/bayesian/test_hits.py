@@ -67,16 +67,15 @@ def test_weighted_scores_are_arvizs_loo_on_every_game():
             {"posterior": {"x": log_law[..., 0]}, "log_likelihood": {"y": pointwise}}
         )
         with quietly():
-            return az.loo(trace, pointwise=True)
+            loo = az.loo(trace, pointwise=True)
+        return np.asarray(loo.elpd_i if hasattr(loo, "elpd_i") else loo.loo_i)
 
-    fits = {family: fitted(family, 200) for family in FAMILIES}
-    with quietly():
-        table = az.compare({family: game_by_game(found) for family, found in fits.items()})
-    best = fits[table.index[0]]
-    scores = table.filter(regex="^elpd(_loo)?$").iloc[:, 0]
-    for family, found in fits.items():
-        assert found.elpd == pytest.approx(scores[family], abs=0.06)
-        assert found.against(best).se == pytest.approx(table["dse"][family], abs=0.06)
+    fits = [fitted(family, 200) for family in FAMILIES]
+    scores = [game_by_game(found) for found in fits]
+    for found, own in zip(fits, scores, strict=True):
+        assert found.elpd == pytest.approx(own.sum(), abs=0.01)
+        se = np.sqrt(200 * np.var(own - scores[0]))
+        assert found.against(fits[0]).se == pytest.approx(se, abs=0.01)
 
 
 @pytest.mark.slow

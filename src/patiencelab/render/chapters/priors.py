@@ -3,6 +3,7 @@
 import numpy as np
 from markupsafe import Markup
 
+from patiencelab.core.formatting import counted
 from patiencelab.render.charts import BLUE, GREEN, ORANGE, PURPLE, chart
 from patiencelab.render.page import Section
 from patiencelab.render.posteriors import body, rows_chart
@@ -19,7 +20,7 @@ def sections(result: Result, study: StudyResults) -> list[Section]:
     finding = (
         f"The data overrule even a confident wrong prior, after {max(stages):,} games."
         if len(stages) == len(result.games)
-        else "A confident wrong prior still shows in a posterior at the end of its run."
+        else "A run this short does not overrule a confident wrong prior."
     )
     text = body(
         "priors",
@@ -35,7 +36,7 @@ def sections(result: Result, study: StudyResults) -> list[Section]:
 
 def _predictions(game: Compared) -> Markup:
     alt = f"The wins that four priors predict for {game.label}, against the {game.wins} seen."
-    x = f"Wins in {game.games:,} games (square-root scale)"
+    x = f"Wins in {counted(game.games, 'game')} (square-root scale)"
     with chart(alt, x=x, y="", title=game.label, height=2.6) as c:
         rows = {
             trial.name.replace(" ", "\n"): (p.low, p.mean, p.high, colour)

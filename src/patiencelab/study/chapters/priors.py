@@ -37,8 +37,8 @@ class Trial:
 class Compared:
     """One game's priors, the wrong one last. They predict the ``wins`` in the first ``games``.
 
-    From ``overruled`` games on, every prior's posterior mean is within one standard deviation of
-    that under Jeffreys' prior. It is None if the run ends sooner.
+    From ``overruled`` games on, the data outweigh every prior, and each posterior mean is within
+    one standard deviation of that under Jeffreys' prior. It is None if the run ends sooner.
     """
 
     label: str
@@ -81,7 +81,7 @@ def _compared(case: Case, level: float, rng: np.random.Generator) -> Compared:
     overruled = None
     for stage, base, *others in zip(runs, *(trial.posteriors for trial in trials), strict=True):
         agree = all(abs(other.mean - base.mean) <= base.sd for other in others)
-        overruled = (overruled or stage.games) if agree else None
+        overruled = (overruled or stage.games) if agree and stage.games >= WORTH else None
     return Compared(
         label=case.label,
         exact=case.exact,
