@@ -162,3 +162,9 @@ def test_an_interval_that_holds_the_truth_is_not_said_to_rule_it_out(tmp_path):
     text = words(lab.report(write_awkward(tmp_path, game, head), out=tmp_path).files[0])
     assert "held, but ruled out by the exact test" in text
     assert "no clear bias" not in text
+
+
+def test_commas_separate_places_and_not_the_ranks_of_one_call(tmp_path):
+    (tmp_path / "g.toml").write_text('kind = "counting"\ncalls = ["A", ["J", "Q", "K"], []]')
+    study = write_awkward(tmp_path, 'name = "g.toml"', 'chapters = ["rules"]')
+    assert "“A, J or Q or K, nothing”" in words(lab.report(study, out=tmp_path).files[0])
