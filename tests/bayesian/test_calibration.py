@@ -47,9 +47,9 @@ def test_the_first_model_passes_under_other_priors(prior):
 
 
 @slow
-@pytest.mark.parametrize(("name", "status"), [("binomial", 0), ("poisson", 1)])
+@pytest.mark.parametrize(("name", "status"), [("binomial_model.py", 0), ("poisson_model.py", 1)])
 def test_the_shipped_models_pass_and_fail(cli, root, compilations, name, status):
-    spec = f"{root / 'models' / name}_model.py:model"
+    spec = f"{root / 'models' / name}:model"
     done = cli("calibrate", "--model", spec, "--replicates", 200, "--seed", 1, "--json")
     assert (done.status, done.err, len(compilations)) == (status, "", 1)
     assert (done.json["passed"], done.json["replicates"]) == (not status, 200)

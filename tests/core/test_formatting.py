@@ -45,3 +45,7 @@ def test_json_has_no_logarithm_of_zero_and_no_infinity():
 )
 def test_a_percentage_has_no_trailing_zeros(value, text):
     assert percent(value, 6) == text
+
+
+def test_nearly_all_is_not_all_on_either_side():
+    assert [percent(value) for value in (0.9996, -0.9996, -1)] == ["99.96%", "-99.96%", "-100%"]

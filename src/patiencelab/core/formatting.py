@@ -90,12 +90,12 @@ def span(low: Number, high: Number) -> str:
 
 
 def percent(value: Number, digits: int = 3, *, signed: bool = False) -> str:
-    """Write a proportion as a percentage; only exactly 1 is written as 100%.
+    """Write a proportion as a percentage; nothing smaller than 1 in size is written as 100%.
 
     >>> percent(0.95), percent(0.99996), percent(0.0594, 2, signed=True)
     ('95%', '99.996%', '+5.9%')
     """
-    while 0 < value < 1 and _rounded(value, digits) == 1 and digits < 17:
+    while -1 < value < 1 and _rounded(value, digits) in (-1, 1) and digits < 17:
         digits += 1
     text = re.sub(r"(?:\.0*|(\.\d*?)0+)(?=e|$)", r"\1", significant(value * 100, digits))
     return f"{'+' if signed and value > 0 else ''}{text}%"

@@ -129,7 +129,7 @@ def _answer(case: Case, level: float) -> Answer:
         low, high = float(found.low), float(found.high)
         wilson = Estimate(run.wins / run.games, low, high, low <= case.exact <= high)
     if fit is not None:
-        posterior = Estimate(fit.mean, fit.low, fit.high, fit.low <= case.exact <= fit.high)
+        posterior = Estimate(fit.mean, fit.low, fit.high, fit.holds(case.exact))
     games, wins = (None, None) if run is None else (run.games, run.wins)
     return Answer(
         case.label, case.game, case.exact, case.shuffle, case.seed, games, wins, wilson, posterior

@@ -22,8 +22,10 @@ def sections(result: Result, study: StudyResults) -> list[Section]:
     if limits:
         game, factor = limits[0][0], limits[0][1].seen[-1]
         sides = ("its limit", "the exact value")
+        shuffle = next(answer.shuffle for answer in study.answers if answer.label == game.label)
+        games = "the games" if shuffle == "perfect" else f"games shuffled by {shuffle}"
         finding = (
-            f"For {game.label}, the games favour {sides[factor > 0]} over {sides[factor <= 0]} "
+            f"For {game.label}, {games} favour {sides[factor > 0]} over {sides[factor <= 0]} "
             f"by {odds(factor)}."
         )
     text = body("evidence", study=study, games=result.games, charts=charts, decisive=DECISIVE)

@@ -99,7 +99,7 @@ def _exact_law(case: Case) -> NDArray[np.float64] | str:
     if not case.fair:
         return "the models are graded by the law under a perfect shuffle"
     if not 1e-100 < case.exact < 1:
-        return "it is always won, or all but never"
+        return "it is always won" if case.exact == 1 else "it is never won, or all but never"
     try:
         exact = law(case.game, "hits").floats()
     except LimitError:

@@ -113,7 +113,7 @@ def _family(case: Case) -> Modulo | str:
     except InputError:
         family = None
     if not isinstance(family, Modulo):
-        return "only solitaire modulo n has this series"
+        return "only solitaire modulo 2 or more has this series"
     if not case.fair:
         return "the series is for a perfect shuffle"
     if _sizes(family)[-1] > MAX_CARDS:
