@@ -156,6 +156,7 @@ def _as_named(path: Path, study: Study) -> str:
 
 
 def _command(study: Study, seed: int, allow_code: bool) -> str:
-    file = [] if study.path == DEFAULT_STUDY else [study.path.name]
+    is_default = study.text == DEFAULT_STUDY.read_text(encoding="utf-8")
+    file = [] if is_default and study.path.name == DEFAULT_STUDY.name else [study.path.name]
     flags = ["--allow-code"] if allow_code else []
     return shlex.join(["patiencelab", "report", *file, "--seed", str(seed), *flags])
