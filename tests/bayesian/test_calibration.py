@@ -1,6 +1,8 @@
 """Calibration passes right models and fails wrong ones, however they are written."""
 
+import numpy as np
 import pytest
+from scipy.special import expit
 
 from patiencelab.bayesian.calibration import lifting
 from patiencelab.bayesian.calibration.running import MODELS, WRONG_ON_PURPOSE, calibrate
@@ -10,9 +12,9 @@ from patiencelab.core.errors import InputError
 slow = pytest.mark.slow
 
 
-def built(body):
+def built(body, name=""):
     def model(wins, games):
-        with pm.Model() as made:
+        with pm.Model(name) as made:
             body(wins, games)
         return made
 
@@ -81,6 +83,33 @@ def test_a_posterior_written_as_a_prior_is_calibrated_from_no_games():
 
 
 @slow
+def test_a_named_model_with_an_untransformed_prior_passes():
+    def binomial(wins, games):
+        pm.Binomial("wins", games, pm.LogitNormal("p", mu=-5, sigma=2.5), observed=wins)
+
+    found = calibrate(built(binomial, name="mine"), replicates=100, seed=1)
+    assert found.passed
+    assert found.unhealthy <= 3
+
+
+@slow
+@pytest.mark.parametrize("log_odds", [-40.0, 0.3, 40.0, 800.0])
+def test_the_gradient_holds_where_p_rounds_to_one(monkeypatch, log_odds):
+    def u_shaped(wins, games):
+        pm.Binomial("wins", games, pm.Beta("p", 0.05, 0.05), observed=wins)
+
+    monkeypatch.setattr(lifting, "Sampler", lambda model, names: model)
+    with interpreted():
+        model, _ = lifting.compile_builds(lambda wins: built(u_shaped)(wins, 50), [50])[50]
+        # These are the rewrites that nutpie makes before it differentiates.
+        logp = pytensor.graph.rewrite_graph(model.logp(), include=["canonicalize", "stabilize"])
+        (x,) = model.value_vars
+        mode = pytensor.compile.Mode("py", "fast_run")
+        slope = pytensor.function([x], pytensor.grad(logp, x), mode=mode)(log_odds)
+    assert slope == pytest.approx(50.05 - 50.1 * expit(log_odds))
+
+
+@slow
 def test_a_model_that_rules_out_possible_data_fails():
     def one_short(wins, games):
         pm.Binomial("wins", games - 1, pm.Beta("p", 1, 1), observed=wins)
@@ -103,6 +132,8 @@ def test_a_model_that_rules_out_possible_data_fails():
         (built(lambda wins, games: pm.Normal("p")), "leave the range"),
         (built(lambda wins, games: pm.Beta("p", 1, 1, shape=2)), "2 elements"),
         (built(lambda wins, games: pm.Binomial("k", games, pm.Beta("p", 1, 1))), "discrete"),
+        (built(lambda wins, games: pm.Beta("p", 1 + wins / games, 1)), "depends on the wins"),
+        (built(lambda wins, games: pm.Beta("p", 1 + np.divide(wins, games), 1)), "on the wins"),
     ],
 )
 def test_unusable_models_are_explained(model, message):

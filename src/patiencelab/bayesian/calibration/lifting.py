@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import logit
 
 from patiencelab.bayesian.sampling import Data, Sampler
 from patiencelab.bayesian.stack import pm, pt, pytensor
@@ -93,13 +94,35 @@ def _compile(family: _Family) -> dict[int, tuple[Sampler, Data]]:
     with pm.Model() as model:
         for i, variable in enumerate(family.model.value_vars):
             at = start[variable.name]
-            free = pm.Flat(f"free_{i}", shape=at.shape, initval=at)
+            # PyMC gives priors such as LogitNormal no transform, and NUTS diverges at 0 and 1.
+            bare = variable is family.outputs[1] and 0 < at.item() < 1
+            free = pm.Flat(f"free_{i}", shape=at.shape, initval=logit(at) if bare else at)
+            if bare:
+                pm.Potential("jacobian", -pt.softplus(free) - pt.softplus(-free))
+                free = pt.sigmoid(free)
             swaps[variable] = variable.type.filter_variable(free.astype(variable.dtype))
         logp, p = pytensor.graph.graph_replace(family.outputs, swaps, strict=False)
-        pm.Potential("density", logp)
+        pm.Potential("density", _steadied(logp))
         pm.Deterministic("p", p.reshape(()))
     sampler = Sampler(model, ["p"])
     return {
         won: (sampler, {name: values[leaf] for name, leaf in varying.items()})
         for won, values in family.values.items()
     }
+
+
+def _steadied(logp: Any) -> Any:
+    """Write log1p(-sigmoid(x)) as -softplus(x), whose gradient outlasts the rounding of p to 1.
+
+    PyMC's Beta has the former, so NUTS could not pass x = 37, where Beta(0.05, 0.05) has 8% to go.
+    """
+    swaps = {}
+    for variable in pytensor.graph.ancestors([logp]):
+        inner = variable
+        for op in (pt.log1p, pt.neg, pt.sigmoid):
+            if not inner.owner or inner.owner.op != op:
+                break
+            inner = inner.owner.inputs[0]
+        else:
+            swaps[variable] = -pt.softplus(inner)
+    return pytensor.graph.graph_replace(logp, swaps, strict=False) if swaps else logp

@@ -19,6 +19,10 @@ from patiencelab.core.progress import track
 
 ModelFunction = Callable[[int, int], Any]
 _CONTRACT = "It must take (wins, games) and return a PyMC model with one probability called p."
+_NO_PRIOR = (
+    "The model's prior of p depends on the wins, and has no meaning at wins=0, games=0. "
+    "Choose a prior that does not look at the data."
+)
 
 
 def user_replicates(
@@ -65,7 +69,8 @@ def _build(function: ModelFunction, name: str, wins: int, games: int) -> Any:
         model = function(wins, games)
     if not isinstance(model, pm.Model):
         raise InputError(f"{name} returned {quoted(model)}, which is no model. {_CONTRACT}")
-    if not model.free_RVs or "p" not in [variable.name for variable in model.unobserved_RVs]:
+    unobserved = {variable.name for variable in model.unobserved_RVs}
+    if not model.free_RVs or unobserved.isdisjoint(["p", model.name_for("p")]):
         raise InputError(f"{name} has no unobserved random variable p. {_CONTRACT}")
     if discrete := [variable.name for variable in model.discrete_value_vars]:
         raise InputError(
@@ -83,5 +88,12 @@ def _prior_draws(build: ModelFunction, games: int, count: int, seed: int) -> NDA
         return drawn.ravel()
 
     # If the law of p moves with the wins, it is no prior. What holds before any game is.
-    fixed = np.allclose(draw(0, games, 20), draw(games, games, 20), equal_nan=True)
-    return draw(0, games if fixed else 0, count)
+    if np.allclose(draw(0, games, 20), draw(games, games, 20), atol=0, equal_nan=True):
+        return draw(0, games, count)
+    try:
+        drawn = draw(0, 0, count)
+    except ValueError as error:
+        raise InputError(_NO_PRIOR) from error
+    if np.isnan(drawn).any():
+        raise InputError(_NO_PRIOR)
+    return drawn
