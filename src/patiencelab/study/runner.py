@@ -12,14 +12,13 @@ from patiencelab.core.progress import track
 from patiencelab.core.seeds import derive_seed, resolve_seed
 from patiencelab.files.study_file import Study, read_study
 from patiencelab.files.tables import Table, read_toml, validated
-from patiencelab.frequentist.intervals import interval
 from patiencelab.games.rules import Game
 from patiencelab.study import chapters as chapter_package
 from patiencelab.study.checks import judge, none_failed
 from patiencelab.study.context import Case, Context
 from patiencelab.study.results import Answer, Estimate, StudyResults
 from patiencelab.study.versions import versions
-from patiencelab.study.wins import claim_check
+from patiencelab.study.wins import claim_check, graded_interval
 
 RESULTS_FORMAT = 1
 DEFAULT_STUDY = Path(__file__).with_name("study.toml")
@@ -125,9 +124,7 @@ def _answer(case: Case, level: float) -> Answer:
     run, fit = made.get("run"), made.get("fit")
     wilson = posterior = None
     if run is not None:
-        found = interval(run.wins, run.games, method="wilson", level=level)
-        low, high = float(found.low), float(found.high)
-        wilson = Estimate(run.wins / run.games, low, high, low <= case.exact <= high)
+        wilson = graded_interval(run.wins, run.games, case.exact, level=level)
     if fit is not None:
         posterior = Estimate(fit.mean, fit.low, fit.high, fit.holds(case.exact))
     games, wins = (None, None) if run is None else (run.games, run.wins)

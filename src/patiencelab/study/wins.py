@@ -1,11 +1,22 @@
-"""Test a number of wins against the exact chance, or against a study's claim."""
+"""Hold a number of wins against the exact chance, or against a study's claim."""
 
 from fractions import Fraction
 
 from patiencelab.core.formatting import counted, percent, significant
+from patiencelab.frequentist.intervals import interval
 from patiencelab.frequentist.tests import binomial_test
 from patiencelab.study.checks import Check
 from patiencelab.study.context import Case
+from patiencelab.study.results import Estimate
+
+
+def graded_interval(
+    wins: int, games: int, exact: Fraction, *, level: float, method: str = "wilson"
+) -> Estimate:
+    """Give the share of wins, its interval, and whether that holds the exact chance."""
+    found = interval(wins, games, method=method, level=level)
+    low, high = float(found.low), float(found.high)
+    return Estimate(wins / games, low, high, low <= exact <= high)
 
 
 def wins_check(name: str, wins: int, games: int, p: Fraction) -> Check:

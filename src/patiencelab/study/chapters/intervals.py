@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from patiencelab.frequentist.intervals import interval
 from patiencelab.frequentist.tests import binomial_test
 from patiencelab.simulation.runs import simulate
 from patiencelab.study.context import Case, Context
 from patiencelab.study.results import Estimate
+from patiencelab.study.wins import graded_interval
 
 METHODS = ("wald", "wilson", "agresti-coull", "jeffreys", "clopper-pearson")
 CLASS_SIZES = (100, 1000)
@@ -56,9 +56,5 @@ def _estimated(case: Case, level: float) -> Estimated:
 
 
 def _sample(wins: int, games: int, exact: Fraction, level: float) -> Sample:
-    intervals = {}
-    for method in METHODS:
-        found = interval(wins, games, method=method, level=level)
-        low, high = float(found.low), float(found.high)
-        intervals[method] = Estimate(wins / games, low, high, low <= exact <= high)
+    intervals = {m: graded_interval(wins, games, exact, level=level, method=m) for m in METHODS}
     return Sample(games, wins, binomial_test(wins, games, exact), intervals)

@@ -17,12 +17,12 @@ from patiencelab.core.serialising import NOT_IN_JSON
 from patiencelab.exact.answers import win_probability
 from patiencelab.exact.families import Modulo, family_of
 from patiencelab.exact.series import corrections
-from patiencelab.frequentist.intervals import interval
 from patiencelab.simulation.runs import simulate
 from patiencelab.study.checks import Check
 from patiencelab.study.context import Case, Context
 from patiencelab.study.results import Estimate
 from patiencelab.study.sampler_checks import health_check
+from patiencelab.study.wins import graded_interval
 
 NAMES = ("L", "a1", "a2")
 MAX_CARDS = 4000
@@ -129,9 +129,8 @@ def _learn(case: Case, family: Modulo, context: Context) -> tuple[Learnt, Check]
     for cards in sizes:
         game = family.game(cards)
         wins = simulate(game, games=case.games, seed=context.seed_for(seed, cards)).wins
-        exact, found = win_probability(game), interval(wins, case.games, level=context.level)
-        low, high = float(found.low), float(found.high)
-        wilson = Estimate(wins / case.games, low, high, low <= exact <= high)
+        exact = win_probability(game)
+        wilson = graded_interval(wins, case.games, exact, level=context.level)
         decks.append(Played(cards, wins, exact, wilson))
     truth = [family.limit, *corrections(family, sizes[0])]
     tallies = [deck.wins for deck in decks], [case.games] * len(decks)
