@@ -155,6 +155,11 @@ def _compact(tag: str, prefix: str) -> str:
     return re.sub(r"(\d\.\d\d)\d+", r"\1", tag)
 
 
+def power_label(power: float, _position: object = None) -> str:
+    """Label a tick on an axis that holds logarithms."""
+    return power_of_ten(round(power)) if power else "1"
+
+
 def _log_label(value: float) -> str:
     if 1e-3 <= value < 1e5:
         return f"{value:,g}"

@@ -1,11 +1,11 @@
 """What both chapters on the limit draw and say."""
 
 from markupsafe import Markup
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import MaxNLocator
 
 from patiencelab.core.formatting import counted, percent
-from patiencelab.render.charts import MUTED, Chart, chart
-from patiencelab.render.formulas import number, power_of_ten
+from patiencelab.render.charts import MUTED, Chart, chart, power_label
+from patiencelab.render.formulas import number
 from patiencelab.study.limiting import Limiting
 
 _NAMES = ("limit", "with 1/N", "with 1/N²")
@@ -32,9 +32,7 @@ def powers_of_ten(c: Chart) -> None:
     if high - low < 2:
         c.axes.set_ylim((low + high) / 2 - 1.1, (low + high) / 2 + 1.1)
     c.axes.yaxis.set_major_locator(MaxNLocator(7, integer=True))
-    c.axes.yaxis.set_major_formatter(
-        FuncFormatter(lambda power, _: power_of_ten(round(power)) if power else "1")
-    )
+    c.axes.yaxis.set_major_formatter(power_label)
 
 
 def limit_finding(found: Limiting) -> str:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from markupsafe import Markup
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import MaxNLocator
 
 from patiencelab.core.formatting import counted, log10, percent
-from patiencelab.render.charts import BLUE, INK, ORANGE, Chart, chart, shortened
-from patiencelab.render.formulas import number, power_of_ten
+from patiencelab.render.charts import BLUE, INK, ORANGE, Chart, chart, power_label, shortened
+from patiencelab.render.formulas import number
 from patiencelab.render.page import Section, fill
 from patiencelab.study.chapters.rare_wins import Result, Weighed
 from patiencelab.study.results import StudyResults
@@ -75,9 +75,7 @@ def _chances(games: Sequence[Weighed]) -> Markup:
         c.axes.plot(exact, range(len(games)), "|", color=INK, ms=15, zorder=1, label="exact")
         c.axes.set_xlim(left, -0.03 * left)
         c.axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
-        c.axes.xaxis.set_major_formatter(
-            FuncFormatter(lambda power, _: power_of_ten(round(power)) if power else "1")
-        )
+        c.axes.xaxis.set_major_formatter(power_label)
         _name_rows(c, games)
     return c.svg
 
